@@ -1,0 +1,1 @@
+"""What a trained speech encoder knows of meanings, phones, syllables and words."""

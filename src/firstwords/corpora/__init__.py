@@ -1,0 +1,1 @@
+"""Files to typed data: phoneme text, captions, synthetic speech, the picture book."""

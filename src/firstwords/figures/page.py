@@ -1,0 +1,91 @@
+"""Putting figures, tables and computed sentences on a notebook's page. Text is always escaped."""
+
+import base64
+import inspect
+import io
+import wave
+from collections.abc import Callable, Iterable, Sequence
+from html import escape
+from typing import Any
+
+import pandas as pd
+from IPython.display import HTML, Markdown, display
+from matplotlib.figure import Figure
+
+from firstwords.corpora.captions import Split
+from firstwords.corpora.flite import SAMPLE_RATE
+from firstwords.corpora.pictures import Scene, draw
+from firstwords.figures.theme import named, themed
+from firstwords.tables import MEASUREMENT
+
+
+def html(markup: str) -> None:
+    """Show markup of our own making. MathJax leaves it alone."""
+    display(HTML(f'<div class="firstwords tex2jax_ignore mathjax_ignore">{markup}</div>'))
+
+
+def _address(kind: str, content: io.BytesIO) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content.getvalue()).decode()}"
+
+
+def say(text: str) -> None:
+    """Show a paragraph, such as a finding with its computed numbers."""
+    html(f"<p>{escape(text)}</p>")
+
+
+@themed()
+def figure(drawing: Figure, caption: str) -> None:
+    """Show a figure. The caption's first sentence is also its alternative text."""
+    drawing.savefig(png := io.BytesIO(), format="png", dpi=170)
+    alternative = escape(caption.partition(". ")[0])
+    image = f'<img src="{_address("image/png", png)}" alt="{alternative}" width="780">'
+    html(f"<figure>{image}<figcaption>{escape(caption)}</figcaption></figure>")
+
+
+def table(rows: pd.DataFrame, caption: str, *, digits: int = 1) -> None:
+    """Show a table. Its index is shown too, if it has a name."""
+    rows = rows.reset_index() if any(rows.index.names) else rows
+    rows = rows.rename(columns=named).rename_axis(columns=None).fillna("")
+    text = rows.map(lambda cell: f"{cell:,.{digits}f}" if isinstance(cell, float) else cell)
+    markup = text.to_html(index=False, border=0, justify="left")
+    html(f"<figure>{markup}<figcaption>{escape(caption)}</figcaption></figure>")
+
+
+def estimates(
+    tidy: pd.DataFrame, across: str, caption: str, *, scale: float = 100, digits: int = 1
+) -> None:
+    """Show a tidy table as `value (low–high)`, with one condition across and the rest down."""
+    value, low, high = ((scale * tidy[c]).map(f"{{:,.{digits}f}}".format) for c in MEASUREMENT[:3])
+    cells = value.where(low == high, value + " (" + low + "–" + high + ")").where(low != "nan", "")
+    down = [column for column in tidy if column not in (across, *MEASUREMENT)]
+    keys = tidy[[*down, across]].fillna("").map(named).assign(cell=cells)
+    wide = keys.pivot_table("cell", down, across, aggfunc="first", sort=False)
+    table(wide, caption)
+
+
+def source(*functions: Callable[..., Any]) -> None:
+    """Show the library's own source of some functions."""
+    code = "\n\n".join(inspect.getsource(function) for function in functions)
+    display(Markdown(f"````python\n{code}````"))
+
+
+def captions(split: Split, indices: Iterable[int], labels: Sequence[str] = ()) -> None:
+    """Show captions, with picture and sound only if they are the picture book's.
+
+    Pages get published, and other corpora hold other people's photos.
+    """
+    cards = []
+    for place, index in enumerate(indices):
+        line, picture = split.lines[index], split.pictures[split.picture_of[index]]
+        label = labels[place] if labels else f"voice {line.voice}, rate {line.rate:g}"
+        content = f"<p><small>{escape(label)}</small><br>{escape(line.text)}</p>"
+        if isinstance(picture, Scene):
+            draw(picture, side=256).save(png := io.BytesIO(), format="png")
+            with wave.open(wav := io.BytesIO(), "wb") as sound:
+                sound.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
+                sound.writeframes(split.audio(index).tobytes())
+            shown = " ".join(drawing.emoji for drawing in picture.drawings)
+            image = f'<img src="{_address("image/png", png)}" alt="Drawings: {shown}" width="128">'
+            content = f'{image}{content}<audio controls src="{_address("audio/wav", wav)}"></audio>'
+        cards.append(f"<div>{content}</div>")
+    html(f'<div class="cards">{"".join(cards)}</div>')

@@ -1,0 +1,114 @@
+"""One look for every figure. The colours are Okabe and Ito's, safe for colour-blind eyes."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+import matplotlib
+import numpy as np
+import pandas as pd
+import seaborn
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+BLUE, ORANGE, GREEN, RED, PURPLE, SKY = (
+    "#0072B2",
+    "#E69F00",
+    "#009E73",
+    "#D55E00",
+    "#CC79A7",
+    "#56B4E9",
+)
+PALETTE = (BLUE, ORANGE, GREEN, PURPLE, RED, SKY)
+INK, GREY = "#222222", "#8A8A8A"
+COLOURS = {"cnn0": BLUE, "cnn1": ORANGE, "rnn": GREEN, "unigram": BLUE, "bigram": RED}
+_NAMES = {
+    "cnn0": "CNN0",
+    "cnn1": "CNN1",
+    "rnn": "RNN",
+    "speech_to_image": "speech → image",
+    "image_to_speech": "image → speech",
+    "srs": "SRS",
+    "srs_unshared": "SRS without shared words",
+    "sbert": "SBERT",
+    "nearest_other": "nearest, other picture",
+    "d_prime": "d′",
+    "purity": "k-means purity",
+    "svm": "linear SVM, UAR",
+    "knn": "KNN, UAR",
+    "f": "F",
+    "r_value": "R-value",
+    "alpha0": "α₀",
+    "p_stop": "p#",
+}
+
+
+def named(key: object) -> str:
+    """What a figure calls a table's key."""
+    return _NAMES.get(str(key), str(key))
+
+
+@contextmanager
+def themed() -> Iterator[None]:
+    """Draw in the book's style without changing the user's. Works as a decorator too."""
+    settings = {
+        **seaborn.axes_style("ticks"),
+        **seaborn.plotting_context("paper", font_scale=1.05),
+        "font.sans-serif": ["DejaVu Sans"],
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.grid": True,
+        "axes.grid.axis": "y",
+        "grid.color": "#ECECEC",
+        "legend.frameon": False,
+        "text.parse_math": False,  # A word with dollar signs in it is still a word.
+    }
+    with matplotlib.rc_context(settings):
+        yield
+
+
+def panels(
+    rows: int, columns: int, height: float, **sharing: bool | str
+) -> tuple[Figure, np.ndarray]:
+    """A figure as wide as the page, and its grid of axes."""
+    figure = Figure(figsize=(8, height), layout="constrained")
+    return figure, figure.subplots(rows, columns, squeeze=False, **sharing)  # type: ignore[call-overload]
+
+
+def facets(
+    table: pd.DataFrame,
+    row: str,
+    column: str,
+    draw: Callable[[Axes, pd.DataFrame], None],
+    *,
+    height: float = 1.9,
+) -> Figure:
+    """Draw a panel for each pair of values of two columns, with one legend for all."""
+    rows, columns = table[row].unique(), table[column].unique()
+    figure, grid = panels(len(rows), len(columns), 0.7 + height * len(rows), sharey="row")
+    for (i, j), axes in np.ndenumerate(grid):
+        draw(axes, table[(table[row] == rows[i]) & (table[column] == columns[j])])
+        axes.set(title=named(columns[j]) if i == 0 else "", ylabel="" if j else named(rows[i]))
+        if i < len(rows) - 1:
+            axes.set_xlabel("")
+    legend(figure)
+    return figure
+
+
+def line(axes: Axes, x: Sequence[float], rows: pd.DataFrame, colour: str, **style: object) -> None:
+    """Draw the `value` of some rows as a line, in a band from `low` to `high`."""
+    axes.plot(x, rows["value"], **({"color": colour, "marker": "o", "markersize": 3} | style))  # type: ignore[arg-type]
+    axes.fill_between(x, rows["low"], rows["high"], color=colour, alpha=0.15, linewidth=0)
+
+
+def errors(rows: pd.DataFrame) -> np.ndarray:
+    """The lengths of error bars, below and above."""
+    return np.array([rows["value"] - rows["low"], rows["high"] - rows["value"]]).clip(0)
+
+
+def legend(figure: Figure, columns: int = 6) -> None:
+    """Gather the labels of all panels above the figure."""
+    entries = {}
+    for axes in figure.axes:
+        handles, labels = axes.get_legend_handles_labels()
+        entries |= dict(zip(labels, handles, strict=True))
+    figure.legend(entries.values(), entries, loc="outside upper center", ncols=columns)

@@ -1,0 +1,1 @@
+"""Networks that learn to match speech with pictures."""

@@ -1,0 +1,75 @@
+"""What the models see: features of a frozen network that was trained on ImageNet."""
+
+import functools
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from firstwords.corpora.pictures import Picture, pixels
+from firstwords.errors import InputError, choose, require
+from firstwords.grounding.device import best_device
+from firstwords.progress import track
+from firstwords.store import Arrays, Stored
+
+IMAGE_MODELS = {"resnet18": "resnet18.a1_in1k", "vgg16_fc1": "vgg16.tv_in1k"}
+_MEAN, _SD = torch.tensor([0.485, 0.456, 0.406]), torch.tensor([0.229, 0.224, 0.225])
+_SHARD, _BATCH = 100, 10
+
+
+def image_features(
+    pictures: Sequence[Picture], image_model: str, *, folder: Path | None = None
+) -> np.ndarray:
+    """A row of features for each picture: 512 of ResNet-18, or 4,096 of VGG16's first dense layer.
+
+    If `folder` holds `<image_model>.npz`, its `features` are taken by the file `names` beside
+    them, and the pictures themselves are not needed.
+    """
+    choose("image model", image_model, IMAGE_MODELS)
+    photos = [picture for picture in pictures if isinstance(picture, Path)]
+    if folder and (ready := folder / f"{image_model}.npz").exists():
+        return _ready_made(ready, [photo.name for photo in photos])
+    for photo in photos:
+        require(photo.is_file(), f"{photo} is missing: restore it, or bring {image_model}.npz")
+    starts = track(range(0, len(pictures), _SHARD), "looking")
+    shards = [_image_features(pictures[start : start + _SHARD], image_model) for start in starts]
+    return np.concatenate([shard["features"] for shard in shards])
+
+
+def _ready_made(file: Path, wanted: list[str]) -> np.ndarray:
+    layout = f"{file} must hold 'names', as text, and 'features', with a row for each name"
+    try:
+        with file.open("rb") as stream, np.load(stream, allow_pickle=False) as archive:
+            names, features = archive["names"].astype(str).tolist(), archive["features"]
+    except (KeyError, TypeError, ValueError, EOFError, zipfile.BadZipFile) as error:
+        raise InputError(layout) from error
+    require(features.ndim == 2 and len(features) == len(names), layout)
+    rows = {name: row for row, name in enumerate(names)}
+    require(len(rows) == len(names), f"{file} names a picture twice; keep one row for each")
+    for name in wanted:
+        require(name in rows, f"{file} has no row for {name}: add one, or remove the file")
+    features = features[[rows[name] for name in wanted]]
+    require(np.isfinite(features).all(), f"{file} holds NaN or infinity; compute it again")
+    return features
+
+
+@functools.cache
+def _network(image_model: str) -> torch.nn.Module:
+    import timm
+
+    network = timm.create_model(IMAGE_MODELS[image_model], pretrained=True, num_classes=0)
+    if image_model == "vgg16_fc1":
+        network.pre_logits.fc2 = torch.nn.Identity()  # Stop after the first layer's ReLU.
+    return network.eval().to(best_device(), memory_format=torch.channels_last)
+
+
+@Stored
+def _image_features(pictures: Sequence[Picture], image_model: str) -> Arrays:
+    images = torch.from_numpy(np.stack([pixels(picture) for picture in pictures]))  # (n, h, w, 3)
+    images = ((images / 255 - _MEAN) / _SD).permute(0, 3, 1, 2).to(best_device())
+    network = _network(image_model)
+    with torch.inference_mode():
+        features = torch.cat([network(batch) for batch in images.split(_BATCH)])
+    return {"features": features.cpu().half().numpy()}

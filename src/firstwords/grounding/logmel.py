@@ -1,0 +1,66 @@
+"""Log-mel spectrograms: what the speech encoders hear."""
+
+import functools
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torchaudio.transforms import AmplitudeToDB, MelSpectrogram
+
+from firstwords.corpora.flite import SAMPLE_RATE
+from firstwords.corpora.synthesis import Line, shards, speech
+from firstwords.store import Arrays, Stored
+
+BANDS = 40
+WINDOW = 400  # samples: 25 ms
+HOP = 160  # samples: 10 ms
+FRAME_SECONDS = HOP / SAMPLE_RATE
+
+
+@functools.cache
+def _transform() -> torch.nn.Module:
+    mel = MelSpectrogram(
+        SAMPLE_RATE,
+        n_fft=WINDOW,
+        hop_length=HOP,
+        n_mels=BANDS,
+        pad_mode="constant",
+        norm="slaney",
+        mel_scale="slaney",
+    )
+    return torch.nn.Sequential(mel, AmplitudeToDB(top_db=80))
+
+
+def log_mel(samples: np.ndarray) -> np.ndarray:
+    """Mel-band energies in decibels, (frames, 40), of 16 kHz samples between -1 and 1.
+
+    Frame t is centred on t × 10 ms. The floor lies 80 dB below the utterance's peak.
+
+    >>> log_mel(np.zeros(16000)).shape
+    (101, 40)
+    """
+    decibels: np.ndarray = _transform()(torch.tensor(samples, dtype=torch.float32)).numpy()
+    return decibels.T
+
+
+def normalise(decibels: np.ndarray) -> np.ndarray:
+    """Take away each band's mean over the utterance, and count in units of 20 dB."""
+    return (decibels - decibels.mean(axis=0)) / 20
+
+
+@Stored
+def _speech_features(lines: Sequence[Line]) -> Arrays:
+    shard = speech(lines)
+    audio = np.split(shard["samples"] / 2**15, np.cumsum(shard["lengths"])[:-1])
+    features = [normalise(log_mel(samples)).astype(np.float16) for samples in audio]
+    frames = np.ascontiguousarray(np.concatenate(features))
+    return {"frames": frames, "lengths": np.array([len(each) for each in features])}
+
+
+def speech_features(lines: Sequence[Line]) -> list[np.ndarray]:
+    """Speak each line and give its normalised log-mel frames, in half precision."""
+    return [
+        frames
+        for shard in _speech_features.map(shards(lines), "speaking")
+        for frames in np.split(shard["frames"], np.cumsum(shard["lengths"])[:-1])
+    ]

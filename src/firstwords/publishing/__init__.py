@@ -1,0 +1,1 @@
+"""From the sources of the book to a site: profiles, papermill, jupyter-book."""

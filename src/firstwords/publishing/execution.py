@@ -1,0 +1,76 @@
+"""Running one chapter with papermill."""
+
+import os
+import re
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import papermill
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient.exceptions import DeadKernelError
+from nbformat import NotebookNode
+
+from firstwords.errors import InputError
+from firstwords.publishing.failure import BuildError
+
+
+# The kernel warns of its own `do_shutdown` as it stops, which is no fault of a chapter.
+_STRICT = (
+    "import warnings as _warnings; _warnings.simplefilter('error'); "
+    "_warnings.filterwarnings('ignore', '.*do_shutdown', PendingDeprecationWarning)"
+)
+
+
+def _manager(tables: Path) -> type[AsyncKernelManager]:
+    class Manager(AsyncKernelManager):
+        """Starts this very Python, whatever kernels the user has installed under its name."""
+
+        async def start_kernel(self, **options: Any) -> None:
+            self.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
+            environment = os.environ | {"FIRSTWORDS_TABLES": str(tables)}
+            await super().start_kernel(**options, env=environment)
+
+    return Manager
+
+
+def execute(
+    chapter: str,
+    node: NotebookNode,
+    parameters: Mapping[str, Any],
+    tables: Path,
+    *,
+    strict: bool = False,
+) -> NotebookNode:
+    """Run a notebook and return it with its outputs; its tables go under `tables`.
+
+    It runs in the current folder, so relative paths mean what the user means by them. What it
+    writes to standard error, such as progress, is passed on and not kept. If `strict`, a warning
+    is an error.
+    """
+    try:
+        executed: NotebookNode = papermill.execute_notebook(
+            node,
+            None,
+            dict(parameters),
+            progress_bar={"desc": f"  {chapter}", "leave": False, "ncols": 80},
+            stderr_file=sys.stderr,
+            kernel_manager_class=_manager(tables),
+            extra_arguments=[f"--IPKernelApp.exec_lines={_STRICT}"] if strict else [],
+        )
+    except papermill.PapermillExecutionError as error:
+        first_line = error.source.strip().splitlines()[0]
+        where = f"chapter {chapter}, code cell {error.exec_count}"
+        if error.ename == InputError.__name__:
+            raise InputError(f"{where}: {error.evalue}") from error
+        traceback = re.sub(r"\x1b\[[\d;]*m", "", "\n".join(error.traceback))
+        message = f"{where} ({first_line}) failed: {error.ename}: {error.evalue}"
+        raise BuildError(f"{message}\n{traceback}") from error
+    except DeadKernelError as error:
+        raise BuildError(f"chapter {chapter}: Python died, perhaps for want of memory") from error
+    for cell in executed.cells:
+        if cell.cell_type == "code":
+            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
+    return executed

@@ -1,0 +1,1 @@
+"""Bayesian word segmentation of phoneme strings. Nothing here imports torch."""

@@ -1,0 +1,63 @@
+"""Hash tables of words and of word pairs, keyed by 64-bit hashes of their units.
+
+An empty slot reads as counts of zero, so a look-up never asks whether the word was found.
+"""
+
+import numpy as np
+
+from firstwords.segmentation.compiled import inlined, kernel
+
+WORD = np.dtype(
+    [
+        ("key", "u8"),
+        ("rarity", "f8"),  # 1 / P0(word)
+        ("draws", "f8"),  # from the lexicon: tokens in the unigram model, tables in the bigram
+        ("count", "i4"),  # of pairs that begin with the word
+        ("known", "i4"),  # whether it is in the prior vocabulary
+    ]
+)
+PAIR = np.dtype(
+    [
+        ("key", "u8"),
+        ("word", "u8"),  # the key of its second word
+        ("count", "i4"),
+        ("last", "i4"),  # its latest customer
+    ]
+)
+SPREAD = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio
+
+
+@inlined
+def find(table: np.ndarray, key: np.uint64) -> np.uint64:
+    """The slot that holds the key, or the empty one where it would go."""
+    mask = np.uint64(len(table) - 1)
+    slot = (key * SPREAD >> np.uint64(32)) & mask
+    while min(table[slot]["key"], table[slot]["key"] ^ key):  # one branch for "another's slot"
+        slot = (slot + np.uint64(1)) & mask
+    return slot
+
+
+@inlined
+def pair_key(first: np.uint64, second: np.uint64) -> np.uint64:
+    """The key of a pair of words."""
+    return (first ^ first >> np.uint64(29)) * SPREAD + second
+
+
+@inlined
+def fits(table: np.ndarray, used: int, wanted: int) -> bool:
+    """Whether a table is sparse enough to be quick, and sure to hold `wanted` more keys."""
+    return 4 * used < len(table) and used + wanted < len(table)
+
+
+def compacted(table: np.ndarray, live: np.ndarray, wanted: int) -> np.ndarray:
+    """A new table of the live entries, with room to spare."""
+    slots = np.flatnonzero(live)
+    fresh = np.zeros(1 << max(6 * len(slots), len(slots) + wanted, 255).bit_length(), table.dtype)
+    _insert(fresh, table, slots)
+    return fresh
+
+
+@kernel
+def _insert(fresh: np.ndarray, table: np.ndarray, slots: np.ndarray) -> None:
+    for slot in slots:
+        fresh[find(fresh, table[slot]["key"])] = table[slot]

@@ -1,0 +1,68 @@
+"""The paper's move: Gibbs sampling of one possible boundary at a time."""
+
+import math
+
+import numpy as np
+
+from firstwords.segmentation import bigram, unigram
+from firstwords.segmentation.compiled import inlined, kernel
+from firstwords.segmentation.lexicon import look_up
+from firstwords.segmentation.state import State, has_room, next_cut, uniform
+from firstwords.segmentation.stretches import flip
+
+
+@kernel
+def sweep_sites(state: State, first: int, beta: float, scratch: np.ndarray) -> int:
+    """Resample each site in turn, with its two hypotheses raised to the power `beta` = 1/γ.
+
+    Most sites stay as they are, and a quick bound on their odds shows it. Only the rest pay for
+    taking words out of the counts, so the outcome is as if there were no bound.
+    """
+    scale = math.exp(state.log_word)
+    for utterance in range(first, len(state.edges) - 1):
+        start, end = state.edges[utterance], state.edges[utterance + 1]
+        if not has_room(state, 3 * (end - start)):
+            return utterance
+        before = left = right = after = start
+        for site in range(start + 1, end):
+            if right <= site:
+                right = next_cut(state, site)
+                after = next_cut(state, right) if state.bigram and right < end else right
+                after += not state.bigram and right < end
+            if state.bigram:
+                odds = bigram.flip_odds(state, before, left, site, right, after, scale)
+            else:
+                odds = unigram.flip_odds(state, left, site, right, right == end, scale)
+            boost, chance = _log_boost(state, left, site, right), uniform(state)
+            if beta * (_log_at_least(odds) + 0.06 + boost) > _logit_at_least(chance):
+                span = before, left, right, after
+                state.totals[0]["journal"] = 0
+                log_odds = flip(state, span, site, np.bool_(False), scratch) + boost
+                if beta * log_odds <= math.log(chance / (1 - chance)):
+                    flip(state, span, site, np.bool_(True), scratch)
+            if state.cuts[site]:
+                before, left = left, site
+    return -1
+
+
+@inlined
+def _log_boost(state: State, left: int, site: int, right: int) -> float:
+    """What the paper's boost adds to the log odds of a flip. Equal boosts cancel, even at ∞."""
+    if state.log_boost == 0:
+        return 0.0
+    one = look_up(state, left, right)["known"]
+    two = look_up(state, left, site)["known"] & look_up(state, site, right)["known"]
+    if one == two:
+        return 0.0
+    return state.log_boost if one == state.cuts[site] else -state.log_boost
+
+
+@inlined
+def _log_at_least(x: float) -> float:
+    """log(x) from the bits of x: never too high, and too low by less than 0.06."""
+    return float(np.float64(x).view(np.int64)) * (math.log(2) / 2**52) - 1023 * math.log(2)
+
+
+@inlined
+def _logit_at_least(chance: float) -> float:
+    return _log_at_least(chance) - _log_at_least(1 - chance) - 0.06

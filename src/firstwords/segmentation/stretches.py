@@ -1,0 +1,76 @@
+"""Taking a stretch of words out of the counts and putting another in: what every move does.
+
+A stretch is an array of positions. Its first and last spans are the words on either side (empty
+at an utterance's edge), and the spans between them are its own words.
+"""
+
+import math
+
+import numpy as np
+
+from firstwords.segmentation import bigram, unigram
+from firstwords.segmentation.compiled import inlined, kernel
+from firstwords.segmentation.state import State, has_room, next_cut
+
+
+@kernel
+def seat(state: State, stretch: np.ndarray, arriving: bool, undoing: bool) -> float:
+    """Add a stretch from left to right, or remove it from right to left.
+
+    Returns its log probability given the rest, each token seeing the counts of those before it.
+    Calls that are undone in reverse order, with `undoing`, leave the seating as it was.
+    """
+    first, last = (0 if state.bigram else 1), len(stretch) - 3
+    product, exponent = 1.0, 0.0
+    for step in range(last - first + 1):
+        index = first + step if arriving else last - step
+        a, b, c = stretch[index], stretch[index + 1], stretch[index + 2]
+        if state.bigram:
+            x, e = bigram.seat(state, a, b, c, arriving, undoing)
+        else:
+            x, e = unigram.seat(state, a, b, b == c, arriving)
+        product, exponent = product * x, exponent + e
+        if product < 1e-150:
+            product, exponent = 1.0, exponent + math.log(product)
+    return exponent + math.log(product)
+
+
+@inlined
+def flip(
+    state: State, span: tuple[int, int, int, int], site: int, undoing: bool, scratch: np.ndarray
+) -> float:
+    """Flip one site and return the log odds of the new state against the old.
+
+    `span` is the stretch with the site's words joined. `scratch` holds nine positions.
+    """
+    before, left, right, after = span
+    joined, parted = scratch[:4], scratch[4:9]
+    joined[0], joined[1], joined[2], joined[3] = span
+    parted[0], parted[1], parted[2], parted[3], parted[4] = before, left, site, right, after
+    split = state.cuts[site]
+    state.cuts[site] = not split
+    old = seat(state, parted if split else joined, np.bool_(False), undoing)
+    return seat(state, joined if split else parted, np.bool_(True), undoing) - old
+
+
+@inlined
+def outline(state: State, before: int, left: int, right: int, after: int, out: np.ndarray) -> int:
+    """Write the stretch that now lies between two word boundaries, and return its length."""
+    out[0], out[1], length = before, left, 2
+    while out[length - 1] < right:
+        out[length] = next_cut(state, out[length - 1])
+        length += 1
+    out[length] = after
+    return length + 1
+
+
+@kernel
+def seat_corpus(state: State, first: int, scratch: np.ndarray, log_p: np.ndarray) -> int:
+    """Count the utterances in order, and write the log probability of each given the earlier."""
+    for utterance in range(first, len(state.edges) - 1):
+        start, end = state.edges[utterance], state.edges[utterance + 1]
+        if not has_room(state, end - start + 2):
+            return utterance
+        stretch = scratch[: outline(state, start, start, end, end, scratch)]
+        log_p[utterance] = seat(state, stretch, np.bool_(True), np.bool_(False))
+    return -1

@@ -1,0 +1,32 @@
+"""Tidy tables on disk: those that a chapter saves, and those recorded with the book."""
+
+import os
+from pathlib import Path
+
+import pandas as pd
+
+from firstwords.sources import ROOT
+
+MEASUREMENT = ["value", "low", "high", "n"]
+
+
+def save(chapter: str, **tables: pd.DataFrame) -> None:
+    """Write each table to `tables/<chapter>/<name>.csv`, or under `$FIRSTWORDS_TABLES`."""
+    folder = Path(os.environ.get("FIRSTWORDS_TABLES", "tables"), chapter)
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, table in tables.items():
+        conditions = [column for column in table if column not in MEASUREMENT]
+        tidy = table[conditions + MEASUREMENT]
+        tidy.to_csv(folder / f"{name}.csv", index=False, float_format="%.7g")
+
+
+def recorded(chapter: str, name: str) -> pd.DataFrame:
+    """Read `book/results/<chapter>/<name>.csv`."""
+    return pd.read_csv(ROOT / "book" / "results" / chapter / f"{name}.csv")
+
+
+def pool(table: pd.DataFrame, over: str = "seed") -> pd.DataFrame:
+    """Merge rows that differ only in one column: their mean, and the span of their intervals."""
+    conditions = [column for column in table if column not in (over, *MEASUREMENT)]
+    groups = table.groupby(conditions, sort=False, dropna=False, as_index=False)
+    return groups.agg({"value": "mean", "low": "min", "high": "max", "n": "sum"})
