@@ -93,10 +93,10 @@ def _tallies(
     for unit, tolerance in TOLERANCE.items():
         true = [boundaries[unit] for boundaries in data.boundaries]
         for n in weights:
-            for curve in CURVES:
-                which = n, unit if curve == "regression" else curve
+            for name in CURVES:
+                which = n, unit if name == "regression" else name
                 counts = tally(found[which], strengths[which], true, tolerance, THRESHOLDS)
-                tallies[n, unit, curve] = counts
+                tallies[n, unit, name] = counts
     return tallies
 
 

@@ -1,15 +1,18 @@
 """The corpora by name, as a chapter's `corpus` parameter gives it."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
+from pathlib import Path
 
 from firstwords.corpora import downloads
 from firstwords.corpora.captions import RATES, CaptionedPictures
 from firstwords.corpora.flickr8k import flickr8k
 from firstwords.corpora.flite import VOICES, say
-from firstwords.corpora.phonemes import Segmentation, Word, from_words
+from firstwords.corpora.phonemes import Word, from_words
 from firstwords.corpora.picture_book import UNNAMED, picture_book
 from firstwords.corpora.text import read_lines
+from firstwords.corpora.transcripts import Transcript, parse
 from firstwords.errors import InputError, choose, require
 
 
@@ -31,45 +34,50 @@ def captioned_pictures(
     return picture_book(pictures, unnamed=unnamed, voices=voices, rates=rates)
 
 
-@dataclass(frozen=True)
-class Transcript:
-    """A corpus for Part II, with its true word boundaries."""
-
-    name: str
-    description: str
-    gold: Segmentation
-
-
-def transcript(name: str, utterances: int = 0) -> Transcript:
-    """The first `utterances` of `brent` or `picture_book`, or with 0 all of them.
+def transcript(name: str, *, spaces: str = "", units: str = "") -> Transcript:
+    """A corpus for Part II: `brent`, `picture_book`, or a file as `parse` reads it.
 
     `auto` is Brent where it is present or can be downloaded, and else the picture book.
     """
-    require(utterances >= 0, f"utterances must be 0 (all) or more, not {utterances}")
-    choose("corpus", name, ("auto", "brent", "picture_book"))
-    note = ""
-    if name == "auto":
-        try:
-            name = downloads.fetch("brent").name
-        except InputError:
-            name, note = "picture_book", " (the Brent corpus was not at hand)"
-    lines: Sequence[Sequence[Sequence[str]]]
-    if name == "brent":
-        description = "the Brent corpus of child-directed speech"
-        lines = [
-            line.split() for line in read_lines(downloads.fetch(name) / "br-phono.txt") if line
-        ]
-    else:
-        description = "the sentences of the built-in picture book, as flite's phonemes" + note
-        lines = _transcribe(picture_book().train.texts)
-    return Transcript(name, description, from_words(lines[: utterances or None]))
+    names = ("auto", "brent", "picture_book")
+    if name not in names and (Path(name).exists() or Path(name).suffix):
+        text = parse(read_lines(Path(name)), name, spaces=spaces, units=units)
+        return replace(text, description=f"the file {Path(name).name}")
+    if choose("corpus", name, names) == "picture_book":
+        return _picture_book("")
+    try:
+        folder = downloads.fetch("brent")
+    except InputError:
+        if name == "brent":
+            raise
+        return _picture_book(" (the Brent corpus was not at hand)")
+    phonemes, spelling = (read_lines(folder / f"br-{part}.txt") for part in ("phono", "text"))
+    text = parse(phonemes, "br-phono.txt", spaces="words")
+    pairs = [
+        pair
+        for said, spelt in zip(map(str.split, phonemes), map(str.split, spelling), strict=False)
+        if len(said) == len(spelt)
+        for pair in zip(map(tuple, said), spelt, strict=True)
+    ]
+    about = "the Brent corpus of child-directed speech"
+    return replace(text, name="brent", description=about, contractions=_contractions(pairs))
 
 
-def _transcribe(sentences: Sequence[str]) -> list[list[Word]]:
-    """Give each word one pronunciation wherever it stands, as the Brent corpus does."""
-    lines = [[word.strip(",.?") for word in sentence.split()] for sentence in sentences]
+def _contractions(tokens: Sequence[tuple[Word, str]]) -> frozenset[Word]:
+    """The words whose commonest spelling has an apostrophe."""
+    spelling = {word: spelt for (word, spelt), _ in reversed(Counter(tokens).most_common())}
+    return frozenset(word for word, spelt in spelling.items() if "'" in spelt)
+
+
+def _picture_book(note: str) -> Transcript:
+    """Each word has one pronunciation wherever it stands, as in the Brent corpus."""
+    lines = [[word.strip(",.?") for word in text.split()] for text in picture_book().train.texts]
     lexicon = {word: _pronounce(word) for word in {word for line in lines for word in line}}
-    return [[lexicon[word] for word in line] for line in lines]
+    gold = from_words([lexicon[word] for word in line] for line in lines)
+    about = f"the sentences of the built-in picture book, as flite's phonemes{note}"
+    contractions = _contractions([(word, spelt) for spelt, word in sorted(lexicon.items())])
+    numbers = tuple(range(1, len(lines) + 1))
+    return Transcript("picture_book", about, gold.corpus, gold, numbers, contractions)
 
 
 def _pronounce(word: str) -> Word:

@@ -40,6 +40,11 @@ SOURCES = {
                 "b76e44c4270cb80e4c1a509fbb9781f077af4a47fec9f2d014b51b044d6c7c99",
                 ("br-phono.txt",),
             ),
+            Download(
+                f"{_BRENT}/data/br-text.txt",
+                "ea2d9ebe0091d36e1641f091ae38d8dc53ed2abc5c8bb11a7e06b6d327ec8b69",
+                ("br-text.txt",),
+            ),
         ),
     ),
     "flickr8k": Source(

@@ -1,16 +1,31 @@
-"""Reading a text file by lines."""
+"""Reading and writing text files by lines."""
 
+import io
+import sys
 from pathlib import Path
 
 from firstwords.errors import InputError
 
 
 def read_lines(file: Path) -> list[str]:
-    """The lines of a UTF-8 file, with or without a byte-order mark, without surrounding space."""
+    """The lines of a UTF-8 file, without surrounding space. `-` is standard input."""
     try:
-        with file.open(encoding="utf-8-sig") as stream:
-            return [line.strip() for line in stream]
-    except UnicodeDecodeError as error:
-        raise InputError(f"{file}: this is not UTF-8 text; save it as UTF-8") from error
+        content = sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes()
+        lines = [line.strip() for line in io.StringIO(content.decode("utf-8-sig"), newline=None)]
     except OSError as error:
         raise InputError(f"{file}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{file}: this is not UTF-8 text; save it as UTF-8") from error
+    if b"\0" in content:
+        raise InputError(f"{file}: this is binary or UTF-16; save it as UTF-8 text")
+    return lines
+
+
+def write_lines(file: Path | None, lines: list[str]) -> None:
+    """Write lines as UTF-8 to a file, or with None to standard output."""
+    content = "".join(f"{line}\n" for line in lines).encode()
+    if file:
+        file.write_bytes(content)
+    else:
+        sys.stdout.buffer.write(content)
+        sys.stdout.flush()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -107,8 +108,8 @@ def errors(rows: pd.DataFrame) -> np.ndarray:
 
 def legend(figure: Figure, columns: int = 6) -> None:
     """Gather the labels of all panels above the figure."""
-    entries = {}
+    entries: dict[str, Any] = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries |= dict(zip(labels, handles, strict=True))
-    figure.legend(entries.values(), entries, loc="outside upper center", ncols=columns)
+    figure.legend(entries.values(), list(entries), loc="outside upper center", ncols=columns)

@@ -67,8 +67,8 @@ def _network(image_model: str) -> torch.nn.Module:
 
 @Stored
 def _image_features(pictures: Sequence[Picture], image_model: str) -> Arrays:
-    images = torch.from_numpy(np.stack([pixels(picture) for picture in pictures]))  # (n, h, w, 3)
-    images = ((images / 255 - _MEAN) / _SD).permute(0, 3, 1, 2).to(best_device())
+    images = torch.from_numpy(np.stack([np.asarray(pixels(each)) for each in pictures]))
+    images = ((images / 255 - _MEAN) / _SD).permute(0, 3, 1, 2).to(best_device())  # (n, 3, h, w)
     network = _network(image_model)
     with torch.inference_mode():
         features = torch.cat([network(batch) for batch in images.split(_BATCH)])

@@ -25,7 +25,8 @@ class Recipe:
     width: float = 0.125  # nodes in each layer, and in the shared space, as a share of the paper's
     epochs: int = 8
     batch_size: int = 40
-    learning_rate: float = 0.005
+    learning_rate: float = 0.003
+    rnn_factor: float = 3.0  # the RNN's learning rate, as a multiple of that
     margin: float = 0.2
     impostors: str = "hard"  # or "one"
     tempo: float = 0.15  # each utterance is made up to this much faster or slower
@@ -34,7 +35,7 @@ class Recipe:
 
     def __post_init__(self) -> None:
         choose("kind of impostors", self.impostors, ("one", "hard"))
-        for name in ("width", "epochs", "learning_rate", "margin"):
+        for name in ("width", "epochs", "learning_rate", "rnn_factor", "margin"):
             value = getattr(self, name)
             require(0 < value < math.inf, f"{name} must be a positive number, not {value}")
         require(0 <= self.tempo <= 0.5, f"tempo must lie between 0 and 0.5, not {self.tempo}")
@@ -43,7 +44,9 @@ class Recipe:
 
 RECIPES = {
     "quick": Recipe(),
-    "paper": Recipe(learning_rate=1e-4, impostors="one", tempo=0.0, dropout=True, schedule=False),
+    "paper": Recipe(
+        learning_rate=1e-4, rnn_factor=1.0, impostors="one", tempo=0.0, dropout=True, schedule=False
+    ),
 }
 
 
@@ -104,7 +107,8 @@ def fit(encoder: str, train: Pairs, dev: Pairs, recipe: Recipe, seed: int) -> Ar
     before the first epoch and after each.
     """
     model, rng = untrained(encoder, train.images, recipe, seed), np.random.default_rng(seed)
-    optimiser = torch.optim.Adam(model.parameters(), recipe.learning_rate, fused=True)
+    rate = recipe.learning_rate * (recipe.rnn_factor if encoder == "rnn" else 1)
+    optimiser = torch.optim.Adam(model.parameters(), rate, fused=True)
     steps = math.ceil(len(train.speech) / recipe.batch_size)
     lengths = np.array([len(frames) for frames in train.speech])
     losses, history, best, weights = [], [search(model, dev)], -1.0, {}
@@ -115,8 +119,7 @@ def fit(encoder: str, train: Pairs, dev: Pairs, recipe: Recipe, seed: int) -> Ar
             model.train()
         if recipe.schedule:  # up for the first tenth of the run, then down to zero
             done = (step + 0.5) / (recipe.epochs * steps)
-            share = min(done / 0.1, (1 - done) / 0.9)
-            optimiser.param_groups[0]["lr"] = recipe.learning_rate * share
+            optimiser.param_groups[0]["lr"] = rate * min(done / 0.1, (1 - done) / 0.9)
         value = loss(model, train, order[step % steps], recipe, rng)
         optimiser.zero_grad()
         value.backward()

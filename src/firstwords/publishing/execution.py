@@ -16,19 +16,16 @@ from nbformat import NotebookNode
 from firstwords.errors import InputError
 from firstwords.publishing.failure import BuildError
 
-
-# The kernel warns of its own `do_shutdown` as it stops, which is no fault of a chapter.
-_STRICT = (
-    "import warnings as _warnings; _warnings.simplefilter('error'); "
-    "_warnings.filterwarnings('ignore', '.*do_shutdown', PendingDeprecationWarning)"
-)
+# No fault of a chapter: the kernel warns of its own shutdown, and tqdm that it has no widgets.
+_IGNORE = "__import__('warnings').filterwarnings('ignore', '.*do_shutdown|IProgress not found')"
+_STRICT = "__import__('warnings').simplefilter('error')"
 
 
 def _manager(tables: Path) -> type[AsyncKernelManager]:
     class Manager(AsyncKernelManager):
         """Starts this very Python, whatever kernels the user has installed under its name."""
 
-        async def start_kernel(self, **options: Any) -> None:
+        async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
             self.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
             environment = os.environ | {"FIRSTWORDS_TABLES": str(tables)}
             await super().start_kernel(**options, env=environment)
@@ -50,6 +47,7 @@ def execute(
     writes to standard error, such as progress, is passed on and not kept. If `strict`, a warning
     is an error.
     """
+    start_up = [_STRICT, _IGNORE] if strict else [_IGNORE]
     try:
         executed: NotebookNode = papermill.execute_notebook(
             node,
@@ -58,7 +56,7 @@ def execute(
             progress_bar={"desc": f"  {chapter}", "leave": False, "ncols": 80},
             stderr_file=sys.stderr,
             kernel_manager_class=_manager(tables),
-            extra_arguments=[f"--IPKernelApp.exec_lines={_STRICT}"] if strict else [],
+            extra_arguments=[f"--IPKernelApp.exec_lines={line}" for line in start_up],
         )
     except papermill.PapermillExecutionError as error:
         first_line = error.source.strip().splitlines()[0]

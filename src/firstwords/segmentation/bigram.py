@@ -5,7 +5,6 @@ keeps a stack that says of each of its customers, in order of arrival, whether i
 Customers are exchangeable, so the one who leaves can always be taken to be the last.
 """
 
-import math
 from typing import Any
 
 from firstwords.segmentation.compiled import inlined, kernel
@@ -100,7 +99,7 @@ def _numerator(state: State, context: Any, word: Any, own: int, backoff: float) 
 @inlined
 def flip_odds(
     state: State, before: int, left: int, site: int, right: int, after: int, scale: float
-) -> float:
+) -> tuple[float, float]:
     """An upper bound on the odds in favour of flipping a site, without changing any count.
 
     `scale` is exp(log_word). The bound takes each old token to have had a table of its own, and
@@ -110,7 +109,7 @@ def flip_odds(
     kl, kr = key(state, before, left), key(state, right, after)
     repeats = min(k2 ^ k3, k1 ^ kl, k2 ^ kl, k3 ^ kl, k1 ^ kr, k2 ^ kr, k3 ^ kr) == 0
     if repeats or log_base(state, left, after) < LOG_RAREST:
-        return math.inf
+        return 0.0, 0.0
     wl, wr = look_up(state, before, left), look_up(state, right, after)
     w1, w2 = look_up(state, left, right), look_up(state, left, site)
     w3, split, alpha1 = look_up(state, site, right), int(state.cuts[site]), state.alpha1
@@ -122,4 +121,4 @@ def flip_odds(
     one *= (w2["count"] - split + alpha1) * (w3["count"] - split + alpha1)
     two = _numerator(state, wl, w2, split, backoff2) * _numerator(state, w2, w3, split, backoff2)
     two *= _numerator(state, w3, wr, split, backoff2) * scale * (w1["count"] - 1 + split + alpha1)
-    return one / two if split else two / one
+    return one, two

@@ -13,7 +13,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # numba notices a change only in a function's own file. This name changes with any file here.
 _VERSION = digest(sorted(Path(__file__).parent.glob("*.py")))[:16]
 # No kernel allocates, so none needs reference counts, which would cost more than its arithmetic.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
@@ -28,5 +28,5 @@ def kernel(function: Function) -> Function:
 
 def inlined(function: Function) -> Function:
     """Compile a function into the kernels that call it. Python cannot call it."""
-    options = {"forceinline": True, "no_cpython_wrapper": True, **_OPTIONS}
+    options: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True, **_OPTIONS}
     return cast(Function, numba.njit(**options)(function))

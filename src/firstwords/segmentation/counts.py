@@ -24,6 +24,8 @@ PAIR = np.dtype(
         ("last", "i4"),  # its latest customer
     ]
 )
+# Slots for each key. Most look-ups are of absent words, and every collision is a missed branch.
+WORD_SLACK, PAIR_SLACK = 6, 2
 SPREAD = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio
 
 
@@ -31,7 +33,7 @@ SPREAD = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio
 def find(table: np.ndarray, key: np.uint64) -> np.uint64:
     """The slot that holds the key, or the empty one where it would go."""
     mask = np.uint64(len(table) - 1)
-    slot = (key * SPREAD >> np.uint64(32)) & mask
+    slot = (key >> np.uint64(36)) & mask
     while min(table[slot]["key"], table[slot]["key"] ^ key):  # one branch for "another's slot"
         slot = (slot + np.uint64(1)) & mask
     return slot
@@ -44,15 +46,16 @@ def pair_key(first: np.uint64, second: np.uint64) -> np.uint64:
 
 
 @inlined
-def fits(table: np.ndarray, used: int, wanted: int) -> bool:
-    """Whether a table is sparse enough to be quick, and sure to hold `wanted` more keys."""
-    return 4 * used < len(table) and used + wanted < len(table)
+def fits(table: np.ndarray, used: int, wanted: int, slack: int) -> bool:
+    """Whether a table still has `slack` slots a key, and is sure to hold `wanted` more keys."""
+    return slack * used < len(table) and used + wanted < len(table)
 
 
-def compacted(table: np.ndarray, live: np.ndarray, wanted: int) -> np.ndarray:
-    """A new table of the live entries, with room to spare."""
+def compacted(table: np.ndarray, live: np.ndarray, wanted: int, slack: int) -> np.ndarray:
+    """A new table of the live entries, with room for as many again."""
     slots = np.flatnonzero(live)
-    fresh = np.zeros(1 << max(6 * len(slots), len(slots) + wanted, 255).bit_length(), table.dtype)
+    size = max(2 * slack * len(slots), len(slots) + wanted, 255)
+    fresh = np.zeros(1 << size.bit_length(), table.dtype)
     _insert(fresh, table, slots)
     return fresh
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 from firstwords.corpora.phonemes import Word
 from firstwords.errors import choose, require
@@ -37,6 +38,15 @@ class Bigram:
 
 Model = Unigram | Bigram
 MODELS: dict[str, type[Unigram] | type[Bigram]] = {"unigram": Unigram, "bigram": Bigram}
+
+
+def named_model(name: str, **changes: Any) -> Model:
+    """The `unigram` or `bigram` model, with some settings changed. None leaves one as it is."""
+    kind = MODELS[choose("model", name, MODELS)]
+    given = {setting: value for setting, value in changes.items() if value is not None}
+    for setting in given:
+        require(hasattr(kind, setting), f"the {name} model has no {setting}: leave it out")
+    return kind(**given)
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,15 @@
 """The sampler's loop: an annealing schedule, and the moves that make up a sweep."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from firstwords.corpora.phonemes import Segmentation
+from firstwords.corpora.phonemes import Corpus, Segmentation
+from firstwords.errors import choose, require
+from firstwords.segmentation.bigram import reseat
 from firstwords.segmentation.compiled import kernel
 from firstwords.segmentation.lexicon import draw, enter
 from firstwords.segmentation.models import Model, Vocabulary
@@ -23,6 +26,87 @@ MOVES: dict[str, tuple[Callable[..., int], Callable[[State], Any]]] = {
     "utterance": (sweep_utterances, lambda _: lattice()),
     "type": (sweep_types, repeats),
 }
+
+
+SAMPLERS = {"block": ("type", "utterance", "site"), "site": ("site",)}
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """Which moves a chain makes, for how long, and how it cools."""
+
+    moves: tuple[str, ...]  # what one sweep does, in order
+    sweeps: int
+    annealed: int  # the sweeps over which 1/γ climbs to 1, in ten steps of which 1 is the last
+    hottest: float = 0.1  # the first step
+
+    def __post_init__(self) -> None:
+        require(self.sweeps >= 1, f"sweeps must be at least 1, not {self.sweeps}")
+        require(0 <= self.annealed <= self.sweeps, "annealed must lie between 0 and sweeps")
+        require(0 < self.hottest <= 1, f"hottest must be above 0 and at most 1, not {self.hottest}")
+        for move in self.moves:
+            choose("move", move, MOVES)
+
+    def beta(self, sweep: int) -> float:
+        """1/γ, the power that probabilities are raised to, in a sweep counted from 1.
+
+        >>> [round(schedule("site", 20).beta(sweep), 1) for sweep in (1, 2, 3, 18, 19)]
+        [0.1, 0.1, 0.2, 0.9, 1.0]
+        """
+        steps_left = 10 * max(self.annealed - sweep, 0) // max(self.annealed, 1)
+        return 1 - (1 - self.hottest) * steps_left / 9
+
+
+def schedule(sampler: str = "block", sweeps: int | None = None) -> Schedule:
+    """The usual schedule of a sampler: for `site`, that of Goldwater et al. (2009)."""
+    moves = SAMPLERS[choose("sampler", sampler, SAMPLERS)]
+    if sampler == "site":
+        sweeps = 20_000 if sweeps is None else sweeps
+        return Schedule(moves, sweeps, annealed=sweeps)
+    sweeps = 200 if sweeps is None else sweeps
+    return Schedule(moves, sweeps, annealed=sweeps // 2, hottest=0.5)
+
+
+def sweeps(
+    initial: Segmentation,
+    model: Model,
+    plan: Schedule,
+    seed: int,
+    vocabulary: Vocabulary = NO_VOCABULARY,
+) -> Iterator[np.ndarray]:
+    """Run a chain, and yield its boundaries after each sweep. Copy those that are to be kept."""
+    state, _ = start(initial, model, seed, vocabulary)
+    require(
+        plan.moves == ("site",) or (state.exact and state.log_boost == 0),
+        "the paper's boost and type back-off are defined one site at a time: use the site sampler",
+    )
+    moves = [(MOVES[move][0], MOVES[move][1](state)) for move in plan.moves]
+    boundaries = state.cuts[1:]
+    for sweep in range(1, plan.sweeps + 1):
+        for move, work in moves:
+            state = complete(move, state, plan.beta(sweep), work)
+        if state.bigram and state.exact and sweep % 4 == 0:
+            reseat(state)
+        if sweep % 32 == 0:  # As the chain cools, its tables shrink back into the cache.
+            state = with_room(state)
+        yield boundaries
+
+
+def random_segmentation(corpus: Corpus, seed: int) -> Segmentation:
+    """A boundary at each site with probability one half."""
+    require(seed >= 0, f"seed must be 0 or more, not {seed}")
+    coins = np.random.default_rng([seed, 1]).random(len(corpus.units)) < 0.5
+    return Segmentation(corpus, coins | corpus.final)
+
+
+def log_probability(segmentation: Segmentation, model: Model) -> float:
+    """The sum of each token's log probability given those before it, at temperature 1.
+
+    For the unigram model this is exactly log P(segmentation). For the bigram model it depends on
+    the seating, which is drawn along the way from a fixed seed: its exponential is an unbiased
+    estimate of P(segmentation).
+    """
+    return start(segmentation, model, seed=0)[1]
 
 
 def start(

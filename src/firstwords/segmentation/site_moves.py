@@ -8,7 +8,9 @@ from firstwords.segmentation import bigram, unigram
 from firstwords.segmentation.compiled import inlined, kernel
 from firstwords.segmentation.lexicon import look_up
 from firstwords.segmentation.state import State, has_room, next_cut, uniform
-from firstwords.segmentation.stretches import flip
+from firstwords.segmentation.stretches import DO, UNDO, flip
+
+_ROUGH = 0.06
 
 
 @kernel
@@ -27,20 +29,25 @@ def sweep_sites(state: State, first: int, beta: float, scratch: np.ndarray) -> i
         for site in range(start + 1, end):
             if right <= site:
                 right = next_cut(state, site)
-                after = next_cut(state, right) if state.bigram and right < end else right
-                after += not state.bigram and right < end
+                # The unigram model asks only whether a word follows, and not which.
+                after = next_cut(state, right) if state.bigram and right < end else end
             if state.bigram:
-                odds = bigram.flip_odds(state, before, left, site, right, after, scale)
+                one, two = bigram.flip_odds(state, before, left, site, right, after, scale)
             else:
-                odds = unigram.flip_odds(state, left, site, right, right == end, scale)
+                one, two = unigram.flip_odds(state, left, site, right, right == end, scale)
             boost, chance = _log_boost(state, left, site, right), uniform(state)
-            if beta * (_log_at_least(odds) + 0.06 + boost) > _logit_at_least(chance):
-                span = before, left, right, after
-                state.totals[0]["journal"] = 0
-                log_odds = flip(state, span, site, np.bool_(False), scratch) + boost
-                if beta * log_odds <= math.log(chance / (1 - chance)):
-                    flip(state, span, site, np.bool_(True), scratch)
-            if state.cuts[site]:
+            rough = _rough_log_ratio(two, one) * (1 - 2 * int(state.cuts[np.uint64(site)]))
+            lead = beta * (rough + boost) - _rough_log_ratio(chance, 1 - chance)
+            if one == 0 or lead > -2 * _ROUGH:
+                if lead > 2 * _ROUGH and one > 0 and not state.bigram:
+                    unigram.flip(state, left, site, right)
+                else:
+                    span = before, left, right, after
+                    state.totals[0]["journal"] = 0
+                    log_odds = flip(state, span, site, DO, scratch) + boost
+                    if beta * log_odds <= math.log(chance / (1 - chance)):
+                        flip(state, span, site, UNDO, scratch)
+            if state.cuts[np.uint64(site)]:
                 before, left = left, site
     return -1
 
@@ -58,11 +65,7 @@ def _log_boost(state: State, left: int, site: int, right: int) -> float:
 
 
 @inlined
-def _log_at_least(x: float) -> float:
-    """log(x) from the bits of x: never too high, and too low by less than 0.06."""
-    return float(np.float64(x).view(np.int64)) * (math.log(2) / 2**52) - 1023 * math.log(2)
-
-
-@inlined
-def _logit_at_least(chance: float) -> float:
-    return _log_at_least(chance) - _log_at_least(1 - chance) - 0.06
+def _rough_log_ratio(a: float, b: float) -> float:
+    """log(a / b) to within `_ROUGH`, from the bits of a and b."""
+    bits = np.float64(a).view(np.int64) - np.float64(b).view(np.int64)
+    return float(bits) * (math.log(2) / 2**52)

@@ -11,7 +11,15 @@ import numpy as np
 
 from firstwords.corpora.phonemes import Corpus
 from firstwords.segmentation.compiled import inlined, kernel
-from firstwords.segmentation.counts import PAIR, SPREAD, WORD, compacted, fits
+from firstwords.segmentation.counts import (
+    PAIR,
+    PAIR_SLACK,
+    SPREAD,
+    WORD,
+    WORD_SLACK,
+    compacted,
+    fits,
+)
 from firstwords.segmentation.models import Bigram, Model
 
 TOTALS = np.dtype(
@@ -147,8 +155,8 @@ def has_room(state: State, wanted: int) -> bool:
     """Whether a move may add this many keys. If not, a kernel returns and is called again."""
     totals = state.totals[0]
     totals["wanted"] = wanted
-    return fits(state.words, totals["words"], wanted) and (
-        not state.bigram or fits(state.pairs, totals["pairs"], wanted)
+    return fits(state.words, totals["words"], wanted, WORD_SLACK) and (
+        not state.bigram or fits(state.pairs, totals["pairs"], wanted, PAIR_SLACK)
     )
 
 
@@ -157,9 +165,9 @@ def with_room(state: State) -> State:
     totals, words = state.totals, state.words
     live = (words["draws"] > 0) | (words["count"] + words["known"] > 0)
     totals["words"], wanted = np.count_nonzero(live), int(totals["wanted"][0])
-    state = state._replace(words=compacted(words, live, wanted))
+    state = state._replace(words=compacted(words, live, wanted, WORD_SLACK))
     if state.bigram:
         live = state.pairs["count"] > 0
         totals["pairs"] = np.count_nonzero(live)
-        state = state._replace(pairs=compacted(state.pairs, live, wanted))
+        state = state._replace(pairs=compacted(state.pairs, live, wanted, PAIR_SLACK))
     return state

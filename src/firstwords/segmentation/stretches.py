@@ -5,6 +5,7 @@ at an utterance's edge), and the spans between them are its own words.
 """
 
 import math
+from typing import cast
 
 import numpy as np
 
@@ -12,8 +13,12 @@ from firstwords.segmentation import bigram, unigram
 from firstwords.segmentation.compiled import inlined, kernel
 from firstwords.segmentation.state import State, has_room, next_cut
 
+# NumPy's booleans, because numba compiles a function once more for each literal True or False.
+ARRIVE = UNDO = cast(bool, np.True_)
+LEAVE = DO = cast(bool, np.False_)
 
-@kernel
+
+@inlined
 def seat(state: State, stretch: np.ndarray, arriving: bool, undoing: bool) -> float:
     """Add a stretch from left to right, or remove it from right to left.
 
@@ -49,8 +54,8 @@ def flip(
     parted[0], parted[1], parted[2], parted[3], parted[4] = before, left, site, right, after
     split = state.cuts[site]
     state.cuts[site] = not split
-    old = seat(state, parted if split else joined, np.bool_(False), undoing)
-    return seat(state, joined if split else parted, np.bool_(True), undoing) - old
+    old = seat(state, parted if split else joined, LEAVE, undoing)
+    return seat(state, joined if split else parted, ARRIVE, undoing) - old
 
 
 @inlined
@@ -72,5 +77,5 @@ def seat_corpus(state: State, first: int, scratch: np.ndarray, log_p: np.ndarray
         if not has_room(state, end - start + 2):
             return utterance
         stretch = scratch[: outline(state, start, start, end, end, scratch)]
-        log_p[utterance] = seat(state, stretch, np.bool_(True), np.bool_(False))
+        log_p[utterance] = seat(state, stretch, ARRIVE, DO)
     return -1

@@ -35,7 +35,8 @@ def repeats(state: State) -> Repeats:
     """Find every string that occurs twice or more within utterances."""
     size = state.edges[-1]
     room = np.repeat(state.edges[1:], np.diff(state.edges)) - np.arange(size)
-    lengths, counts, starts = [], [], []
+    lengths: list[int] = []
+    counts, starts = [], []
     places = np.arange(size)
     for length in range(2, min(LONGEST, len(state.powers) - 1) + 1):
         places = places[room[places] >= length]
@@ -48,12 +49,15 @@ def repeats(state: State) -> Repeats:
         lengths += [length] * (len(counts) - len(lengths))
     edge = np.zeros(size + 1, np.bool_)
     edge[state.edges] = True
+    aligned, points, chosen = np.zeros((3, max(counts, default=1)), np.int64)
     return Repeats(
         np.array(lengths, np.int64),
         np.cumsum([0, *counts]),
         np.concatenate([np.zeros(0, np.int32), *starts]),
         edge,
-        *np.zeros((3, max(counts, default=1)), np.int64),
+        aligned,
+        points,
+        chosen,
         np.zeros(9, np.int64),
     )
 

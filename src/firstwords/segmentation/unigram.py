@@ -1,17 +1,8 @@
 """The unigram model: each token draws a word from the lexicon, and may end its utterance."""
 
-import math
-
 from firstwords.segmentation.compiled import inlined
 from firstwords.segmentation.lexicon import LOG_RAREST, draw, enter, look_up, predict, weight
 from firstwords.segmentation.state import State, key, log_base
-
-
-@inlined
-def _count(state: State, start: int, end: int, final: bool, times: int) -> None:
-    draw(state, enter(state, start, end), times)
-    state.totals[0]["tokens"] += times
-    state.totals[0]["finals"] += times * final
 
 
 @inlined
@@ -24,25 +15,31 @@ def p_ending(state: State, final: bool) -> float:
 @inlined
 def seat(state: State, start: int, end: int, final: bool, arriving: bool) -> tuple[float, float]:
     """Add a token or remove it. Returns its probability given all the others, as x·exp(e)."""
+    totals, word = state.totals[0], enter(state, start, end)
     if not arriving:
-        _count(state, start, end, final, -1)
-    x, e = predict(state, look_up(state, start, end), start, end)
+        draw(state, word, -1)
+        totals["tokens"], totals["finals"] = totals["tokens"] - 1, totals["finals"] - final
+    x, e = predict(state, word, start, end)
     x *= p_ending(state, final)
     if arriving:
-        _count(state, start, end, final, 1)
+        draw(state, word, 1)
+        totals["tokens"], totals["finals"] = totals["tokens"] + 1, totals["finals"] + final
     return x, e
 
 
 @inlined
-def flip_odds(state: State, left: int, site: int, right: int, final: bool, scale: float) -> float:
-    """The odds in favour of flipping a site, without changing any count; infinite if unsure.
+def flip_odds(
+    state: State, left: int, site: int, right: int, final: bool, scale: float
+) -> tuple[float, float]:
+    """The weights of one word and of two at a site, worked out without changing any count.
 
-    `scale` is exp(log_word). Very long words, and a word beside itself, are left to `seat`.
+    `scale` is exp(log_word). Very long words, and a word beside itself, are left to `seat`: for
+    them both weights are 0.
     """
     twins = key(state, left, site) == key(state, site, right)
     if twins or log_base(state, left, right) < LOG_RAREST:
-        return math.inf
-    totals, split = state.totals[0], state.cuts[site]
+        return 0.0, 0.0
+    totals, split = state.totals[0], int(state.cuts[site])
     tokens, draws = totals["tokens"] - 1 - split, totals["draws"] - 1 - split
     inner = tokens - (totals["finals"] - final)  # other tokens that do not end an utterance
     # P(second word's ending) is P(the whole word's), but for the count that the first word adds.
@@ -50,5 +47,15 @@ def flip_odds(state: State, left: int, site: int, right: int, final: bool, scale
     one *= (draws + 1 + state.alpha0) * (tokens + 1 + state.rho)
     two = weight(state, look_up(state, left, site), split)
     two *= weight(state, look_up(state, site, right), split)
-    two *= scale * (inner + (not final) + state.rho / 2)
-    return one / two if split else two / one
+    return one, two * scale * (inner + (not final) + state.rho / 2)
+
+
+@inlined
+def flip(state: State, left: int, site: int, right: int) -> None:
+    """Flip a site, for a caller that has no use for its probability."""
+    more = 1 - 2 * int(state.cuts[site])
+    state.cuts[site] = more > 0
+    draw(state, enter(state, left, right), -more)
+    draw(state, enter(state, left, site), more)
+    draw(state, enter(state, site, right), more)
+    state.totals[0]["tokens"] += more

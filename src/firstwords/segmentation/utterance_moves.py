@@ -15,7 +15,7 @@ from firstwords.segmentation.compiled import inlined, kernel
 from firstwords.segmentation.counts import find
 from firstwords.segmentation.lexicon import weight
 from firstwords.segmentation.state import State, has_room, key, next_cut, previous_cut, uniform
-from firstwords.segmentation.stretches import outline, seat
+from firstwords.segmentation.stretches import ARRIVE, DO, LEAVE, UNDO, outline, seat
 from firstwords.segmentation.unigram import p_ending
 
 WINDOW = 60
@@ -40,7 +40,8 @@ def lattice() -> Lattice:
     """Make the work space."""
     size = WINDOW + 4
     nodes, old, new = np.zeros((3, size), np.int64)
-    return Lattice(nodes, np.zeros((size, size), np.uint64), *np.zeros((3, size, size)), old, new)
+    entering, leaving, forward = np.zeros((3, size, size))
+    return Lattice(nodes, np.zeros((size, size), np.uint64), entering, leaving, forward, old, new)
 
 
 @kernel
@@ -64,10 +65,10 @@ def sweep_utterances(state: State, first: int, beta: float, work: Lattice) -> in
 
 @inlined
 def _resample(state: State, work: Lattice, last: int, beta: float) -> None:
-    yes, no, nodes = np.bool_(True), np.bool_(False), work.nodes
+    nodes = work.nodes
     old = work.old[: outline(state, nodes[0], nodes[1], nodes[last - 1], nodes[last], work.old)]
     state.totals[0]["journal"] = 0
-    log_old = seat(state, old, no, no)
+    log_old = seat(state, old, LEAVE, DO)
     _filter(state, work, last, beta)
     if 0 < work.forward[last, last - 1] < math.inf:
         new = work.new[_sample(state, work, last, beta) :]
@@ -77,15 +78,15 @@ def _resample(state: State, work: Lattice, last: int, beta: float) -> None:
         if not same:
             log_odds = _log_proposal(state, work, last, old, beta)
             log_odds -= _log_proposal(state, work, last, new, beta)
-            log_odds += beta * (seat(state, new, yes, no) - log_old)
+            log_odds += beta * (seat(state, new, ARRIVE, DO) - log_old)
             if math.log(uniform(state)) < log_odds:
                 for position in old[2:-2]:
                     state.cuts[position] = False
                 for position in new[2:-2]:
                     state.cuts[position] = True
                 return
-            seat(state, new, no, yes)
-    seat(state, old, yes, yes)
+            seat(state, new, LEAVE, UNDO)
+    seat(state, old, ARRIVE, UNDO)
 
 
 @inlined

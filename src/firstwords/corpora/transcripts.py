@@ -1,0 +1,189 @@
+"""Text to segment, in Brent's format, wordseg's three, or with `/` between syllables."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from firstwords.corpora.phonemes import Corpus, Segmentation, Word, from_words
+from firstwords.errors import InputError, choose, require
+
+_TIES = "\u035c\u0361"  # join the symbols on either side, as in t͡ʃ
+_STRESS = "ˈˌ"  # belong to what follows them
+Utterance = list[Word]
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """A corpus for Part II, with its true word boundaries if it has any."""
+
+    name: str
+    description: str
+    corpus: Corpus
+    gold: Segmentation | None
+    numbers: tuple[int, ...]  # the line that each utterance stood on
+    contractions: frozenset[Word] = frozenset()  # words spelt with an apostrophe, where known
+
+    def first(self, utterances: int) -> "Transcript":
+        """The first utterances as a corpus of their own, or with 0 all of them."""
+        require(utterances >= 0, f"utterances must be 0 (all) or more, not {utterances}")
+        whole = self.gold or Segmentation(self.corpus, self.corpus.final)
+        part = from_words(whole.utterances()[: utterances or None])
+        numbers, gold = self.numbers[: len(part.corpus.ends)], self.gold and part
+        return Transcript(
+            self.name, self.description, part.corpus, gold, numbers, self.contractions
+        )
+
+
+def symbols(text: str) -> Word:
+    """Cut text into phonemes: each character, with the marks and modifier letters that go with it.
+
+    >>> symbols("t͡ʃiːz")
+    ('t͡ʃ', 'iː', 'z')
+    """
+    if text.isascii():
+        return tuple(text)
+    units: list[str] = []
+    for character in text:
+        modifies = unicodedata.category(character) in ("Mn", "Mc", "Me", "Lm")
+        if units and (units[-1][-1] in _TIES + _STRESS or (modifies and character not in _STRESS)):
+            units[-1] += character
+        else:
+            units.append(character)
+    return tuple(units)
+
+
+def _tokens(lines: Sequence[str], name: str) -> dict[int, list[str]]:
+    """What stands between the spaces of each line that is not blank, by line number."""
+    split = (unicodedata.normalize("NFC", line).split() for line in lines)
+    tokens = {number: parts for number, parts in enumerate(split, start=1) if parts}
+    require(tokens, f"{name} holds no utterance")
+    return tokens
+
+
+def _layout(tokens: dict[int, list[str]]) -> str:
+    distinct = {token for line in tokens.values() for token in line}
+    if any(";eword" in token for token in distinct):
+        return "tagged"
+    slashed = [token for token in distinct if "/" in token]
+    return "slashed" if slashed and all(all(t.split("/")) for t in slashed) else "plain"
+
+
+def _words(line: list[str], layout: str, syllables: bool) -> Utterance:
+    if layout == "tagged":
+        words = [word.split(";esyll") for word in " ".join(line).split(";eword")]
+        parts = [[phones for syllable in word if (phones := syllable.split())] for word in words]
+    else:
+        words = [token.split("/") if layout == "slashed" else [token] for token in line]
+        parts = [[list(symbols(syllable)) for syllable in word] for word in words]
+    if syllables:
+        return [tuple(map("".join, word)) for word in parts if word]
+    return [tuple(phone for syllable in word for phone in syllable) for word in parts if word]
+
+
+def parse(lines: Sequence[str], name: str, *, spaces: str = "", units: str = "") -> Transcript:
+    """Read a corpus, one utterance a line. Blank lines are passed over.
+
+    `spaces` says whether spaces part `units` or `words`, and may be left out where it makes no
+    difference. `units` is `phonemes` or `syllables`; it defaults to syllables only where `/` parts
+    them.
+
+    >>> parse(["y uw ;esyll ;eword s iy ;esyll ;eword"], "tagged").gold.words()
+    [('y', 'uw'), ('s', 'iy')]
+    """
+    tokens = _tokens(lines, name)
+    layout = _layout(tokens)
+    spaced = any(len(line) > 1 for line in tokens.values())
+    if spaces:
+        choose("meaning of spaces", spaces, ("units", "words"))
+    elif layout == "plain" and spaced:
+        for number, line in tokens.items():
+            for token in line:
+                require(
+                    len(symbols(token)) == 1,
+                    f"{name}, line {number}: is {token!r} a word or one unit? Say what the spaces "
+                    "part: --spaces words or --spaces units (in a chapter, -p spaces words)",
+                )
+        spaces = "units"
+    if units:
+        choose("kind of units", units, ("phonemes", "syllables"))
+    if spaces == "units" and layout != "tagged":
+        read = from_words([line] for line in tokens.values())
+        return Transcript(name, name, read.corpus, None, tuple(tokens))
+    syllables = units == "syllables" or (layout == "slashed" and not units)
+    marked = layout == "slashed" or any(";esyll" in line for line in lines)
+    require(marked or not syllables, f"{name} marks no syllables, with / or ;esyll")
+    utterances = [_words(line, layout, syllables) for line in tokens.values()]
+    for number, words in zip(tokens, utterances, strict=True):
+        require(words, f"{name}, line {number}: there are tags here but no units; remove the line")
+    read = from_words(utterances)
+    return Transcript(name, name, read.corpus, read if spaced else None, tuple(tokens))
+
+
+def parse_segmentation(lines: Sequence[str], name: str, text: Transcript) -> Segmentation:
+    """Read words parted by spaces (or tags) as a segmentation of a corpus that is already read."""
+    tokens = _tokens(lines, name)
+    layout, boundaries = _layout(tokens), []
+    utterances = [units for (units,) in Segmentation(text.corpus, text.corpus.final).utterances()]
+    for (number, line), theirs, units in zip(
+        tokens.items(), text.numbers, utterances, strict=False
+    ):
+        words = ["".join(word) for word in _words(line, layout, syllables=False)]
+        ours, wanted = (unicodedata.normalize("NFD", "".join(parts)) for parts in (words, units))
+        if ours != wanted:
+            raise InputError(
+                f"{name}, line {number}, has {' '.join(words)!r}, but {text.name}, line {theirs}, "
+                f"has {''.join(units)!r}: the two must differ only in their spaces"
+            )
+        boundaries.append(np.isin(_ends(units), _ends(words)))
+        require(boundaries[-1].sum() == len(words), f"{name}, line {number}: a space is in a unit")
+    require(
+        len(tokens) == len(utterances),
+        f"{name} has {len(tokens)} utterances, but {text.name} has {len(utterances)}",
+    )
+    return Segmentation(text.corpus, np.concatenate(boundaries))
+
+
+def _ends(parts: Sequence[str]) -> np.ndarray:
+    return np.cumsum([len(unicodedata.normalize("NFD", part)) for part in parts])
+
+
+def parse_words(lines: Sequence[str], name: str) -> Transcript:
+    """Read a gold text for scoring as wordseg does: by code points, with spaces between words."""
+    tokens = _tokens(lines, name)
+    layout = _layout(tokens)
+    utterances = (_words(line, layout, syllables=False) for line in tokens.values())
+    gold = from_words(["".join(word) for word in words] for words in utterances)
+    return Transcript(name, name, gold.corpus, gold, tuple(tokens))
+
+
+def parse_vocabulary(lines: Sequence[str], name: str, corpus: Corpus) -> list[Word]:
+    """Read one word a line. Units may be parted by spaces or `/`, or else the longest are taken.
+
+    >>> corpus = from_words([[["dh", "ax"], ["d", "ao", "g"]]]).corpus
+    >>> parse_vocabulary(["dhax", "d ao g"], "known", corpus)
+    [('dh', 'ax'), ('d', 'ao', 'g')]
+    """
+    alphabet, words = set(corpus.alphabet), []
+    for number, line in _tokens(lines, name).items():
+        parts = line if any("/" in u for u in alphabet) else "/".join(line).split("/")
+        spelt = [_spell(part, alphabet) for part in parts if part]
+        require(
+            len(line) == 1 or not any(len(part) > 1 and set(part) <= alphabet for part in spelt),
+            f"{name}, line {number}: {' '.join(line)!r} is several words; write one a line",
+        )
+        words.append(tuple(symbol for part in spelt for symbol in part))
+    usable = any(set(word) <= alphabet for word in words)
+    require(usable, f"no word of {name} is spelt in the corpus's units: use the same symbols")
+    return words
+
+
+def _spell(text: str, alphabet: set[str]) -> Word:
+    """The longest units that spell the text, from the left; or the text whole, if none do."""
+    rest: dict[int, Word] = {len(text): ()}
+    for start in reversed(range(len(text))):
+        for end in sorted(rest):
+            if text[start:end] in alphabet:
+                rest[start] = (text[start:end], *rest[end])
+    return rest.get(0, (text,))

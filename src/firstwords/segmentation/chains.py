@@ -1,0 +1,118 @@
+"""A corpus in, a chain of segmentations out: singly, or many at once through joblib."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from firstwords.corpora.phonemes import Corpus, Segmentation
+from firstwords.errors import require
+from firstwords.segmentation.models import Bigram, Model, Vocabulary
+from firstwords.segmentation.sampler import (
+    Schedule,
+    log_probability,
+    random_segmentation,
+    schedule,
+    sweeps,
+)
+from firstwords.store import Arrays, Stored
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that decides a chain. It is given a corpus, which has no gold boundaries to see."""
+
+    corpus: Corpus
+    model: Model = field(default_factory=Bigram)
+    plan: Schedule = field(default_factory=schedule)
+    seed: int = 0
+    vocabulary: Vocabulary = field(default_factory=Vocabulary)
+    initial: np.ndarray | None = None  # boundaries to start from, in place of random ones
+    samples: int = 1  # how many states to keep, evenly spaced and ending with the last
+    traced: bool = False  # whether to work out the log probability of each
+
+
+@dataclass(frozen=True)
+class Chain:
+    """What a run leaves behind."""
+
+    corpus: Corpus
+    probabilities: np.ndarray  # of a boundary after each unit, over the sweeps at temperature 1
+    sweeps: np.ndarray  # after which each sample was kept
+    packed: np.ndarray  # the samples, eight boundaries to a byte
+    log_p: np.ndarray  # of each sample, if the job was traced
+
+    def sample(self, index: int) -> Segmentation:
+        """One of the states that were kept."""
+        bits = np.unpackbits(self.packed[index], count=len(self.corpus.units))
+        return Segmentation(self.corpus, bits.astype(bool))
+
+    @property
+    def segmentation(self) -> Segmentation:
+        """The last state, which is what Goldwater et al. score."""
+        return self.sample(-1)
+
+
+def _run(job: Job, watch: Callable[[Iterator[np.ndarray]], Iterable[np.ndarray]] = iter) -> Arrays:
+    initial, plan = random_segmentation(job.corpus, job.seed), job.plan
+    if job.initial is not None:
+        require(job.initial.shape == job.corpus.units.shape, "initial must match the corpus")
+        initial = Segmentation(job.corpus, job.initial)
+    kept = {-(-plan.sweeps * n // job.samples) for n in range(1, job.samples + 1)}
+    packed, log_p, votes, voters = [], [], np.zeros(len(job.corpus.units), np.int32), 0
+    states = sweeps(initial, job.model, plan, job.seed, job.vocabulary)
+    for sweep, boundaries in enumerate(watch(states), start=1):
+        if plan.beta(sweep) == 1:
+            votes += boundaries
+            voters += 1
+        if sweep in kept:
+            packed.append(np.packbits(boundaries))
+            if job.traced:
+                log_p.append(log_probability(Segmentation(job.corpus, boundaries), job.model))
+    return {
+        "probabilities": (votes / voters).astype(np.float32),
+        "sweeps": np.array(sorted(kept)),
+        "packed": np.array(packed),
+        "log_p": np.array(log_p),
+    }
+
+
+def segment(
+    corpus: Corpus,
+    model: Model | None = None,
+    *,
+    sampler: str = "block",
+    sweeps: int | None = None,
+    seed: int = 0,
+    vocabulary: Vocabulary | None = None,
+    watch: Callable[[Iterator[np.ndarray]], Iterable[np.ndarray]] = iter,
+) -> Chain:
+    """Run one chain, by default of the bigram model. Nothing is stored.
+
+    `watch` wraps the sweeps as they come, as `tqdm` does.
+
+    >>> from firstwords.corpora.phonemes import from_words
+    >>> from firstwords.segmentation.models import Unigram
+    >>> nouns, verbs = ["dogi", "kAt", "bUni"], ["ranz", "slips", "Jumpt"]
+    >>> corpus = from_words([[n + v] for n in nouns for v in verbs]).corpus
+    >>> segment(corpus, Unigram(alpha0=1)).segmentation.lines()[:2]
+    ['dogi ranz', 'dogi slips']
+    """
+    job = Job(
+        corpus, model or Bigram(), schedule(sampler, sweeps), seed, vocabulary or Vocabulary()
+    )
+    return Chain(corpus, **_run(job, watch))
+
+
+@Stored
+def _chain(job: Job) -> Arrays:
+    return _run(job)
+
+
+def run_all(jobs: Sequence[Job]) -> Iterator[Chain]:
+    """Yield each job's chain, from the store or run in parallel by joblib's current backend.
+
+    A chain depends on its job alone, and not on the number of workers.
+    """
+    results = _chain.map([(job,) for job in jobs], "sampling")
+    return (Chain(job.corpus, **arrays) for job, arrays in zip(jobs, results, strict=True))
