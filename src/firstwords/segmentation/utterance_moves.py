@@ -36,9 +36,9 @@ class Lattice(NamedTuple):
     new: np.ndarray
 
 
-def lattice() -> Lattice:
+def lattice(window: int = WINDOW) -> Lattice:
     """Make the work space."""
-    size = WINDOW + 4
+    size = window + 4
     nodes, old, new = np.zeros((3, size), np.int64)
     entering, leaving, forward = np.zeros((3, size, size))
     return Lattice(nodes, np.zeros((size, size), np.uint64), entering, leaving, forward, old, new)
@@ -47,12 +47,13 @@ def lattice() -> Lattice:
 @kernel
 def sweep_utterances(state: State, first: int, beta: float, work: Lattice) -> int:
     """Propose a new segmentation of each utterance in turn."""
+    window = len(work.nodes) - 4
     for utterance in range(first, len(state.edges) - 1):
         start, end = state.edges[utterance], state.edges[utterance + 1]
         if not has_room(state, 2 * (end - start) + 2):
             return utterance
-        for site in range(start + 1, end, WINDOW):
-            sites = min(WINDOW, end - site)
+        for site in range(start + 1, end, window):
+            sites = min(window, end - site)
             left, right = previous_cut(state, site), next_cut(state, site + sites - 1)
             work.nodes[0] = previous_cut(state, left) if left > start else left
             work.nodes[1], work.nodes[sites + 2] = left, right

@@ -1,0 +1,127 @@
+"""Each move, left to run, visits every segmentation as often as the model says it should."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pytest
+from reference.posterior import posterior, site_sampler_limit, total_variation
+
+import firstwords
+from firstwords.corpora.phonemes import from_words
+from firstwords.segmentation import utterance_moves
+from firstwords.segmentation.models import Bigram, Unigram, Vocabulary
+from firstwords.segmentation.sampler import Schedule, random_segmentation, sweeps
+
+SWEEPS = 120_000
+CORPORA = [["aaaa"], ["abab", "ab"], ["aab", "ab", "ba"], ["abc", "cd", "bc"]]
+MODELS = [
+    Unigram(alpha0=1.5, p_stop=0.4),
+    Unigram(phonemes="empirical"),
+    Bigram(alpha0=2, alpha1=1.5, p_stop=0.6),
+    Bigram(alpha0=30, alpha1=4, phonemes="empirical"),
+]
+# Type moves alone cannot reach every state, so they are given one site sweep to three of theirs.
+MOVES = [("site",), ("utterance",), ("type", "type", "type", "site")]
+
+
+def visits(utterances, model, moves, vocabulary=None, count=SWEEPS, initial=None):
+    initial = initial or random_segmentation(from_words([text] for text in utterances).corpus, 0)
+    states = sweeps(initial, model, Schedule(moves, count, 0), 0, vocabulary or Vocabulary())
+    seen = Counter(boundaries.tobytes() for boundaries in states)
+    return {tuple(state): times / count for state, times in seen.items()}
+
+
+@pytest.mark.parametrize("moves", MOVES, ids=lambda moves: moves[0])
+@pytest.mark.parametrize("model", MODELS, ids=str)
+@pytest.mark.parametrize("utterances", CORPORA, ids="-".join)
+def test_each_move_samples_the_posterior(utterances, model, moves):
+    assert total_variation(visits(utterances, model, moves), posterior(utterances, model)) < 0.01
+
+
+@pytest.mark.parametrize("model", MODELS[::2], ids=str)
+@pytest.mark.parametrize("utterances", [["aaaa", "aa"], ["abab", "ab"], ["abc", "abc"]], ids=str)
+def test_type_moves_alone_sample_the_posterior_of_the_states_they_reach(utterances, model):
+    every_unit_a_word = from_words(list(text) for text in utterances)
+    found = visits(utterances, model, ("type",), initial=every_unit_a_word)
+    exact = posterior(utterances, model)
+    reached = {state: exact[state] / sum(map(exact.get, found)) for state in found}
+    assert len(found) > 1
+    assert total_variation(found, reached) < 0.01
+
+
+@pytest.mark.parametrize("model", MODELS[::2], ids=str)
+def test_a_line_longer_than_the_window_is_still_sampled_exactly(model):
+    work = utterance_moves.lattice(window=2)
+    with pytest.MonkeyPatch.context() as patch:
+        moves = {"utterance": (utterance_moves.sweep_utterances, lambda _: work)}
+        patch.setattr("firstwords.segmentation.sampler.MOVES", moves)
+        found = visits(["ababaa"], model, ("utterance",), count=2 * SWEEPS)
+    assert total_variation(found, posterior(["ababaa"], model)) < 0.01
+
+
+@pytest.mark.parametrize("model", MODELS[::2], ids=str)
+def test_the_proper_prior_is_a_model_and_every_move_samples_it(model):
+    words, utterances = ("ab", "b", "zz"), ["abab", "ab"]  # "zz" is not in the corpus's alphabet
+    known = Vocabulary(tuple(map(tuple, words)), count=0.7)
+    found = visits(utterances, model, ("type", "utterance", "site"), known)
+    assert total_variation(found, posterior(utterances, model, dict.fromkeys(words, 0.7))) < 0.01
+
+
+@pytest.mark.parametrize("boost", [5, np.inf])
+def test_the_boost_is_the_papers(boost):
+    model, words, utterances = Unigram(alpha0=3), ("ab", "a", "b"), ["abab", "aba"]
+    found = visits(utterances, model, ("site",), Vocabulary(tuple(map(tuple, words)), boost))
+    limit = site_sampler_limit(utterances, model, words, min(boost, 1e12))
+    assert total_variation(found, limit) < 0.01
+
+
+@pytest.mark.parametrize("utterances", CORPORA, ids="-".join)
+def test_type_back_off_follows_its_own_formula(utterances):
+    model = Bigram(alpha0=2, alpha1=4, p_stop=0.6, backoff="types")
+    found = visits(utterances, model, ("site",))
+    assert total_variation(found, site_sampler_limit(utterances, model)) < 0.01
+
+
+# Each leaves out a correction: for a count that one word of a hypothesis adds for the next, or
+# ("pairs") for a token's own count.
+FAULTS = {
+    "twins": ("unigram.py", "if twins or ", "if ", Unigram(alpha0=1.5, p_stop=0.8), "site"),
+    "endings": ("unigram.py", "inner + (not final)", "inner", Unigram(rho=0.3), "site"),
+    "pairs": (
+        "bigram.py",
+        'x, pair["count"]',
+        'x, pair["count"] + (not arriving)',
+        MODELS[2],
+        "site",
+    ),
+    "frozen": (
+        "utterance_moves.py",
+        "uniform(state)) < log_odds",
+        "1.0) < 1",
+        MODELS[2],
+        "utterance",
+    ),
+}
+
+
+def distance(fault):
+    *_, model, move = FAULTS[fault]
+    return total_variation(visits(["aaaa"], model, (move,)), posterior(["aaaa"], model))
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_the_check_fails_without_a_count_correction(fault, tmp_path):
+    file, right, wrong, *_ = FAULTS[fault]
+    package = shutil.copytree(Path(firstwords.__file__).parent, tmp_path / "firstwords")
+    source = (package / "segmentation" / file).read_text(encoding="utf-8")
+    assert source.count(right) == 1
+    (package / "segmentation" / file).write_text(source.replace(right, wrong), encoding="utf-8")
+    command = [sys.executable, "-c", f"import test_exactness as t; print(t.distance({fault!r}))"]
+    path = os.pathsep.join(map(str, [tmp_path, *Path(__file__).parents[:2]]))
+    faulty = float(subprocess.check_output(command, env=os.environ | {"PYTHONPATH": path}))
+    assert distance(fault) < 0.01 < 0.02 < faulty
