@@ -34,3 +34,4 @@ def pytest_configure(config):
     os.environ["FIRSTWORDS_OFFLINE"] = "1"
     os.environ["FIRSTWORDS_DATA"] = str(scratch / "data")
     os.environ["FIRSTWORDS_CACHE"] = str(scratch / "store")
+    os.environ["NUMBA_CACHE_DIR"] = str(scratch / "compiled")

@@ -12,7 +12,7 @@ import numpy as np
 
 PACKAGE = Path(__file__).parent
 # These move results about and cannot change one, so editing them discards nothing.
-NEUTRAL = {"firstwords.store", "firstwords.progress"}
+NEUTRAL = {"firstwords.store", "firstwords.parallel", "firstwords.progress"}
 
 
 def digest(value: object) -> str:

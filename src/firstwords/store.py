@@ -13,7 +13,7 @@ import numpy as np
 import platformdirs
 
 from firstwords.fingerprints import digest, source_digest
-from firstwords.progress import track
+from firstwords.parallel import in_parallel
 
 FORMAT = 1
 Arrays = dict[str, np.ndarray]
@@ -89,13 +89,8 @@ class Stored(Generic[Parameters]):
         entries = [(self.file(*args), args) for args in calls]  # type: ignore[call-arg]
         missing = {file: args for file, args in entries if not file.exists()}
         if len(missing) > 1:
-            from joblib import Parallel, delayed
-
-            jobs = (delayed(_compute)(self, args) for args in missing.values())
-            results = Parallel(n_jobs=-1, return_as="generator", batch_size=1)(jobs)
-            for arrays, file in zip(
-                track(results, label, total=len(missing)), missing, strict=True
-            ):
+            results = in_parallel(_compute, [(self, args) for args in missing.values()], label)
+            for arrays, file in zip(results, missing, strict=True):
                 write(file, arrays)
         for file, args in entries:
             yield self._fetch(file, *args)

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 
 from firstwords import intervals
 from firstwords.analysis.activations import token_means
 from firstwords.analysis.measures import battery
 from firstwords.errors import require
 from firstwords.grounding.model import GroundedModel
-from firstwords.progress import track
+from firstwords.parallel import in_parallel
 from firstwords.store import Arrays, Stored
 
 UNITS = ("phone", "syllable", "word")
@@ -84,9 +83,8 @@ def _selectivity(
             rows = columns["unit"] == unit
             _, types = np.unique(columns["label"][rows], return_inverse=True)
             split = columns["utterance"][rows], columns["held_out"][rows]
-            jobs[layer, unit] = delayed(battery)(means[rows], types, *split, tokens_each, seed)
-    results = Parallel(n_jobs=-1, return_as="generator", max_nbytes=None)(jobs.values())
-    done = track(results, "probing", total=len(jobs))
+            jobs[layer, unit] = means[rows], types, *split, tokens_each, seed
+    done = in_parallel(battery, list(jobs.values()), "probing")
     return intervals.columns(
         [
             {"layer": layer, "unit": unit, "measure": measure} | measurement

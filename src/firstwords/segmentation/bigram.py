@@ -97,13 +97,14 @@ def _numerator(state: State, context: Any, word: Any, own: int, backoff: float) 
 
 
 @inlined
-def flip_odds(
+def weights(
     state: State, before: int, left: int, site: int, right: int, after: int, scale: float
 ) -> tuple[float, float]:
-    """An upper bound on the odds in favour of flipping a site, without changing any count.
+    """Weights of one word and of two at a site, worked out without changing any count.
 
-    `scale` is exp(log_word). The bound takes each old token to have had a table of its own, and
-    no new one to open any. It is infinite for very long words and for a word near itself.
+    They depend on the seating, so each doubt is settled in favour of a flip: every old token had
+    a table of its own, and no new one opens any. `scale` is exp(log_word). Very long words, and a
+    word near itself, are left to `seat`: for them both weights are 0.
     """
     k1, k2, k3 = key(state, left, right), key(state, left, site), key(state, site, right)
     kl, kr = key(state, before, left), key(state, right, after)

@@ -5,25 +5,30 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import platformdirs
 
-from firstwords import store
 from firstwords.fingerprints import digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 # numba notices a change only in a function's own file. This name changes with any file here.
 _VERSION = digest(sorted(Path(__file__).parent.glob("*.py")))[:16]
 # No kernel allocates, so none needs reference counts, which would cost more than its arithmetic.
-_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "nogil": True}
 
 
 def kernel(function: Function) -> Function:
-    """Compile a function that Python calls, and keep the result in the store."""
-    usual = numba.config.CACHE_DIR  # type: ignore[attr-defined]
-    numba.config.CACHE_DIR = str(store.folder() / "compiled" / _VERSION)  # type: ignore[attr-defined]
+    """Compile a function that Python calls, and keep the result in the user's cache folder.
+
+    numba's cache holds pickles, so it stays out of the store, which people pass on.
+    """
+    config: Any = numba.config
+    usual = config.CACHE_DIR
+    folder = usual or platformdirs.user_cache_path("firstwords") / "compiled"
+    config.CACHE_DIR = str(Path(folder, _VERSION))
     try:
         return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
     finally:
-        numba.config.CACHE_DIR = usual  # type: ignore[attr-defined]
+        config.CACHE_DIR = usual
 
 
 def inlined(function: Function) -> Function:

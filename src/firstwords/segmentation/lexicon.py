@@ -53,4 +53,4 @@ def weight(state: State, word: Any, own: float) -> float:
 
     Rival segmentations spell the same units, so their P0s differ only by a constant a word.
     """
-    return max(word["draws"] - own, 0.0) * word["rarity"] + state.alpha0
+    return (word["draws"] - own) * word["rarity"] + state.alpha0

@@ -1,5 +1,6 @@
 """How well a segmentation agrees with the gold one."""
 
+import itertools
 import math
 
 import numpy as np
@@ -30,12 +31,10 @@ def score(found: Segmentation, gold: Segmentation) -> dict[str, float]:
         same and ours.alphabet == theirs.alphabet, "the two segmentations are of different text"
     )
     shared = found.boundaries & gold.boundaries
-    either = shared[found.boundaries | gold.boundaries]  # at each boundary: do both have it?
-    right_tokens = (either & np.append(True, either[:-1])).sum()
     ends = np.array([shared.sum(), found.boundaries.sum(), gold.boundaries.sum()])
-    lexicon, gold_lexicon = set(found.words()), set(gold.words())
+    lexicon, gold_lexicon = _lexicon(found), _lexicon(gold)
     counts = {  # right, found, gold
-        "token": (right_tokens, *ends[1:]),
+        "token": (right_tokens(found, gold).sum(), *ends[1:]),
         "type": (len(lexicon & gold_lexicon), len(lexicon), len(gold_lexicon)),
         "boundary_all": tuple(ends + len(theirs.ends)),
         "boundary_noedge": tuple(ends - len(theirs.ends)),
@@ -46,6 +45,19 @@ def score(found: Segmentation, gold: Segmentation) -> dict[str, float]:
         scores[f"{level}_recall"] = _ratio(right, true)
         scores[f"{level}_fscore"] = _ratio(2 * right, proposed + true)
     return scores
+
+
+def right_tokens(found: Segmentation, gold: Segmentation) -> np.ndarray:
+    """For each token of `found`, whether `gold` has it too."""
+    either = found.boundaries | gold.boundaries
+    both = (found.boundaries & gold.boundaries)[either]
+    return (both & np.append(True, both[:-1]))[found.boundaries[either]]
+
+
+def _lexicon(segmentation: Segmentation) -> set[bytes]:
+    units = segmentation.corpus.units
+    text, ends = units.tobytes(), (np.flatnonzero(segmentation.boundaries) + 1) * units.itemsize
+    return {text[start:end] for start, end in itertools.pairwise([0, *ends.tolist()])}
 
 
 def _ratio(part: int, whole: int) -> float:

@@ -10,15 +10,16 @@ from firstwords.segmentation.lexicon import look_up
 from firstwords.segmentation.state import State, has_room, next_cut, uniform
 from firstwords.segmentation.stretches import DO, UNDO, flip
 
-_ROUGH = 0.06
+_ROUGH = 0.06  # A float's bits give its log2 to within 0.0861, and so its log to within this.
 
 
 @kernel
 def sweep_sites(state: State, first: int, beta: float, scratch: np.ndarray) -> int:
     """Resample each site in turn, with its two hypotheses raised to the power `beta` = 1/γ.
 
-    Most sites stay as they are, and a quick bound on their odds shows it. Only the rest pay for
-    taking words out of the counts, so the outcome is as if there were no bound.
+    A site flips if its log odds beat a logistic random number. Quick weights and rough logarithms
+    nearly always show that they cannot (or, for the unigram model, must). Only the other sites pay
+    for the exact sum, and the outcome is as if all had.
     """
     scale = math.exp(state.log_word)
     for utterance in range(first, len(state.edges) - 1):
@@ -32,10 +33,11 @@ def sweep_sites(state: State, first: int, beta: float, scratch: np.ndarray) -> i
                 # The unigram model asks only whether a word follows, and not which.
                 after = next_cut(state, right) if state.bigram and right < end else end
             if state.bigram:
-                one, two = bigram.flip_odds(state, before, left, site, right, after, scale)
+                one, two = bigram.weights(state, before, left, site, right, after, scale)
             else:
-                one, two = unigram.flip_odds(state, left, site, right, right == end, scale)
+                one, two = unigram.weights(state, left, site, right, right == end, scale)
             boost, chance = _log_boost(state, left, site, right), uniform(state)
+            # How far the log odds of a flip lie above the random number, to within 2 × _ROUGH.
             rough = _rough_log_ratio(two, one) * (1 - 2 * int(state.cuts[np.uint64(site)]))
             lead = beta * (rough + boost) - _rough_log_ratio(chance, 1 - chance)
             if one == 0 or lead > -2 * _ROUGH:

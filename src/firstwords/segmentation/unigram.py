@@ -1,5 +1,7 @@
 """The unigram model: each token draws a word from the lexicon, and may end its utterance."""
 
+import numpy as np
+
 from firstwords.segmentation.compiled import inlined
 from firstwords.segmentation.lexicon import LOG_RAREST, draw, enter, look_up, predict, weight
 from firstwords.segmentation.state import State, key, log_base
@@ -28,7 +30,7 @@ def seat(state: State, start: int, end: int, final: bool, arriving: bool) -> tup
 
 
 @inlined
-def flip_odds(
+def weights(
     state: State, left: int, site: int, right: int, final: bool, scale: float
 ) -> tuple[float, float]:
     """The weights of one word and of two at a site, worked out without changing any count.
@@ -39,7 +41,7 @@ def flip_odds(
     twins = key(state, left, site) == key(state, site, right)
     if twins or log_base(state, left, right) < LOG_RAREST:
         return 0.0, 0.0
-    totals, split = state.totals[0], int(state.cuts[site])
+    totals, split = state.totals[0], int(state.cuts[np.uint64(site)])
     tokens, draws = totals["tokens"] - 1 - split, totals["draws"] - 1 - split
     inner = tokens - (totals["finals"] - final)  # other tokens that do not end an utterance
     # P(second word's ending) is P(the whole word's), but for the count that the first word adds.
