@@ -16,13 +16,18 @@ def save(chapter: str, **tables: pd.DataFrame) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, table in tables.items():
         conditions = [column for column in table if column not in MEASUREMENT]
-        tidy = table[conditions + MEASUREMENT]
+        tidy = table.reindex(columns=conditions + MEASUREMENT)
         tidy.to_csv(folder / f"{name}.csv", index=False, float_format="%.7g")
 
 
 def recorded(chapter: str, name: str) -> pd.DataFrame:
     """Read `book/results/<chapter>/<name>.csv`."""
     return pd.read_csv(ROOT / "book" / "results" / chapter / f"{name}.csv")
+
+
+def select(table: pd.DataFrame, **conditions: object) -> pd.DataFrame:
+    """The rows that have these values in these columns."""
+    return table[table[list(conditions)].eq(pd.Series(conditions)).all(axis=1)]
 
 
 def pool(table: pd.DataFrame, over: str = "seed") -> pd.DataFrame:

@@ -71,7 +71,7 @@ def panels(
     rows: int, columns: int, height: float, **sharing: bool | str
 ) -> tuple[Figure, np.ndarray]:
     """A figure as wide as the page, and its grid of axes."""
-    figure = Figure(figsize=(8, height), layout="constrained")
+    figure = Figure(figsize=(7.4, height), layout="constrained")
     return figure, figure.subplots(rows, columns, squeeze=False, **sharing)  # type: ignore[call-overload]
 
 

@@ -1,0 +1,37 @@
+"""Run benchmarks and print rows of `name, ours, baseline, unit, ratio`."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+from benchmarks import book, segmentation
+from firstwords.errors import InputError, choose, require
+
+parser = argparse.ArgumentParser("./run bench", description=__doc__)
+parser.add_argument("name", nargs="?", help="segmentation, scaling or book; default: all")
+parser.add_argument("--json", action="store_true")
+parser.add_argument("--dpseg", type=Path, help="wordseg's dpseg program, to time beside ours")
+args = parser.parse_args()
+benchmarks = {
+    "segmentation": lambda: segmentation.samplers(args.dpseg and args.dpseg.resolve()),
+    "scaling": segmentation.scaling,
+    "book": book.building,
+}
+rows = []
+try:
+    require(not args.dpseg or args.dpseg.is_file(), f"{args.dpseg} is not a program")
+    for name in [choose("benchmark", args.name, benchmarks)] if args.name else benchmarks:
+        for row in benchmarks[name]():
+            rows.append(row._asdict() | {"ratio": row.ratio})
+            figures = (row.ours, row.baseline, row.ratio)
+            ours, baseline, ratio = ("-" if x is None else f"{x:.2f}" for x in figures)
+            if len(rows) == 1 and not args.json:
+                print(f"{'name':48}{'ours':>10}{'baseline':>10}  {'unit':4}{'ratio':>8}")
+            if not args.json:
+                print(f"{row.name:48}{ours:>10}{baseline:>10}  {row.unit:4}{ratio:>8}", flush=True)
+except InputError as error:
+    print(f"bench: {error}", file=sys.stderr)
+    sys.exit(2)
+if args.json:
+    print(json.dumps(rows, indent=1))

@@ -1,0 +1,118 @@
+"""Figures of Part II. A line is the mean of some chains, and its band spans them."""
+
+from collections.abc import Mapping, Sequence
+from html import escape
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, NullLocator
+
+from firstwords.corpora.phonemes import Segmentation
+from firstwords.figures import page, theme
+from firstwords.figures.theme import COLOURS, GREY, INK, PALETTE, named, themed
+
+_THOUSANDS = FuncFormatter(lambda value, _: f"{value:,.0f}")
+
+
+@themed()
+def scores(table: pd.DataFrame, measures: Sequence[str]) -> Figure:
+    """Each model's scores from several sources, such as a paper and our samplers."""
+    table = table.assign(source=table["source"] + " (" + table["data"] + ")")
+    models, sources = table["model"].unique(), table["source"].unique()
+    figure, grid = theme.panels(1, len(models), 3.3, sharey=True)
+    for axes, model in zip(grid[0], models, strict=True):
+        for number, source in enumerate(sources):
+            rows = table[(table["model"] == model) & (table["source"] == source)]
+            rows = rows.set_index("measure").reindex(measures)
+            x = np.arange(len(measures)) + 0.7 * ((number + 0.5) / len(sources) - 0.5)
+            colour, marker = (INK, "D") if "published" in source else (PALETTE[number % 6], "o")
+            style = {"fmt": marker, "ms": 4, "color": colour, "label": source}
+            axes.errorbar(x, rows["value"], theme.errors(rows), **style)
+        axes.set_xticks(range(len(measures)), measures)
+        axes.set_title(model)
+    grid[0, 0].set_ylabel("percent" if "F" in measures else "mean")
+    theme.legend(figure, columns=3)
+    return figure
+
+
+@themed()
+def traces(table: pd.DataFrame) -> Figure:
+    """The log probability of each chain against its sweeps, once the worst of the heat is over."""
+
+    def draw(axes: Axes, part: pd.DataFrame) -> None:
+        late = part[part["sweep"] >= 0.4 * part["sweep"].max()]
+        for _, rows in late.groupby("seed"):
+            axes.plot(rows["sweep"], rows["value"], color=COLOURS[rows["model"].iloc[0]], lw=0.7)
+        cold = part.loc[part["cold"], "sweep"]
+        axes.axvspan(cold.min(), cold.max(), color="#EEEEEE", zorder=0, label="temperature 1")
+        axes.yaxis.set_major_formatter(_THOUSANDS)
+        axes.set_xlabel("sweep")
+
+    labelled = table.assign(row=table["model"] + "\nlog P", column=table["sampler"] + " sampler")
+    return theme.facets(labelled, "row", "column", draw)
+
+
+@themed()
+def curves(
+    table: pd.DataFrame,
+    *,
+    x: str,
+    lines: str,
+    rows: str,
+    columns: str,
+    label: str,
+    evenly: bool = True,
+    zero: bool = False,
+) -> Figure:
+    """A grid of panels with a line for each value of `lines`.
+
+    If `evenly`, the values of `x` are evenly spaced whatever their size. `zero` draws that level.
+    """
+    colours = dict(zip(table[lines].unique(), PALETTE * len(table), strict=False))
+
+    def draw(axes: Axes, part: pd.DataFrame) -> None:
+        ticks = np.sort(part[x].unique())
+        for name, line in part.sort_values(x, kind="stable").groupby(lines, sort=False):
+            places = np.searchsorted(ticks, line[x]) if evenly else line[x]
+            style = {"label": named(name), "marker": "o" if evenly else ""}
+            theme.line(axes, list(places), line, colours[name], **style)
+        if evenly:
+            axes.set_xticks(range(len(ticks)), [f"{tick:,g}" for tick in ticks])
+            axes.xaxis.set_minor_locator(NullLocator())
+        if zero:
+            axes.axhline(0, color=GREY, linestyle=":")
+        axes.set_xlabel(label)
+
+    return theme.facets(table, rows, columns, draw)
+
+
+def examples(
+    found: Mapping[str, Segmentation | None], gold: Segmentation | None, count: int = 10
+) -> None:
+    """Show the first utterances as segmented. A wrong space is a marked |, a missed one a ·."""
+    columns = {name: _marked(each, gold, count) for name, each in found.items() if each}
+    head = "".join(f"<th>{escape(name)}</th>" for name in columns)
+    cells = (
+        "".join(f"<td><samp>{line}</samp></td>" for line in row)
+        for row in zip(*columns.values(), strict=True)
+    )
+    caption = "The first utterances, as segmented by the first chain."
+    if gold:
+        caption += " <mark>·</mark> is a missed boundary, and <mark>|</mark> a wrong one."
+    body = "".join(f"<tr>{row}</tr>" for row in cells)
+    table = f'<table class="wrapped"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
+    page.html(f"<figure>{table}<figcaption>{caption}</figcaption></figure>")
+
+
+def _marked(found: Segmentation, gold: Segmentation | None, count: int) -> list[str]:
+    corpus, true = found.corpus, (gold or found).boundaries
+    marks = {(1, 1): " ", (0, 0): "", (1, 0): "<mark>|</mark>", (0, 1): "<mark>·</mark>"}
+    return [
+        "".join(
+            escape(corpus.alphabet[corpus.units[i]]) + marks[found.boundaries[i], true[i]]
+            for i in range(start, end)
+        ).strip()
+        for start, end in zip(corpus.starts[:count], corpus.ends[:count], strict=True)
+    ]

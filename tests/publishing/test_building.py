@@ -1,0 +1,132 @@
+"""The publishing machinery, on a book of two very short chapters."""
+
+import shutil
+import subprocess
+
+import pytest
+from filelock import FileLock
+
+from firstwords.errors import InputError
+from firstwords.publishing.book import build, export
+from firstwords.publishing.failure import BuildError
+from firstwords.sources import ROOT
+
+HEADER = (ROOT / "notebooks" / "training.py").read_text(encoding="utf-8").partition("# %%")[0]
+CHAPTER = """# %% [markdown]
+# # A chapter
+
+# %% tags=["parameters"]
+# What to divide by.
+by: list[int] = [1]
+# What to say.
+text: str = "{text}"
+
+# %%
+import sys, warnings
+from firstwords.errors import require
+from firstwords.figures import page
+print("working" * 2, file=sys.stderr)
+
+# %%
+require(by != [-1], "by cannot be that")
+if by == [2]:
+    warnings.warn("two")
+page.say(f"{{text}} {{600 // sum(by)}}")
+"""
+CONTENTS = """format: jb-book
+root: book/introduction
+parts: [{caption: Part, chapters: [{file: notebooks/one}, {file: notebooks/two}]}]
+"""
+
+
+@pytest.fixture
+def root(tmp_path):
+    (root := tmp_path / "sources" / "notebooks").mkdir(parents=True)
+    for name in ("one", "two"):
+        (root / f"{name}.py").write_text(HEADER + CHAPTER.format(text=name))
+    shutil.copytree(ROOT / "book" / "static", root.parent / "book" / "static")
+    shutil.copy(ROOT / "_config.yml", root.parent)
+    (root.parent / "_toc.yml").write_text(CONTENTS)
+    (root.parent / "book" / "introduction.md").write_text("# A book")
+    return root.parent
+
+
+def read(out, chapter):
+    return (out / "html" / "notebooks" / f"{chapter}.html").read_text(encoding="utf-8")
+
+
+def snapshot(folder):
+    return {file: file.read_bytes() for file in folder.rglob("[!.]*") if file.is_file()}
+
+
+def test_a_rerun_changes_one_page_and_a_failure_changes_none(root, tmp_path, capfd):
+    out, sources = tmp_path / "out", snapshot(root)
+    build(out, {"one": {}, "two": {}}, profile="demo", root=root)
+    other = read(out, "two")
+    assert "one 600" in read(out, "one")
+    assert "workingworking" in capfd.readouterr().err
+    assert "workingworking" not in other
+
+    (out / "notes.txt").write_text("mine")
+    parameters = {"by": [1, 2], "text": '<script>$x$ `y` "\\'}
+    build(out, {"one": parameters}, profile="demo", root=root, strict=True)
+    assert "&lt;script&gt;$x$ `y` &quot;\\ 200" in read(out, "one")
+    assert read(out, "two") == other
+    assert (out / "notes.txt").read_text() == "mine"
+
+    good = snapshot(out)
+    with pytest.raises(BuildError, match=r"chapter two, code cell 4 \(require.*ZeroDivisionError"):
+        build(out, {"one": {}, "two": {"by": [0]}}, profile="demo", root=root)
+    assert snapshot(out) == good
+    assert snapshot(root) == sources
+
+
+def test_a_users_mistake_in_a_cell_is_one_line_and_strict_makes_a_warning_fail(root, tmp_path):
+    options = {"profile": "demo", "root": root, "rendered": False}
+    with pytest.raises(InputError, match=r"^chapter one, code cell 4: by cannot be that$"):
+        build(tmp_path / "out", {"one": {"by": [-1]}}, **options)
+    with pytest.raises(BuildError, match="UserWarning: two"):
+        build(tmp_path / "out", {"one": {"by": [2]}}, strict=True, **options)
+
+
+def test_executing_and_rendering_can_run_apart(root, tmp_path):
+    build(tmp_path / "node", {"one": {}}, profile="demo", root=root, rendered=False)
+    assert not (tmp_path / "node" / "html").exists()
+    out = (tmp_path / "node").rename(tmp_path / "laptop")
+    build(out, {}, profile="demo", root=root, strict=True)
+    assert "one 600" in read(out, "one")
+    assert "Not run yet" in read(out, "two")
+
+
+def test_strict_rendering_fails_on_a_broken_link(root, tmp_path):
+    (root / "book" / "introduction.md").write_text("# A book\n\n[gone](gone.md)")
+    with pytest.raises(BuildError, match="gone"):
+        build(tmp_path / "out", {}, profile="demo", root=root, strict=True)
+
+
+def test_a_folder_of_the_users_or_in_use_is_left_alone(root, tmp_path):
+    with pytest.raises(InputError, match="did not make"):
+        build(root, {}, profile="demo", root=root)
+    build(out := tmp_path / "out", {}, profile="demo", root=root, rendered=False)
+    with FileLock(out / ".lock"), pytest.raises(InputError, match="another build"):
+        build(out, {}, profile="demo", root=root)
+
+
+def test_plain_jupyter_book_executes_chapters_and_fails_with_them(root):
+    command = ["jupyter-book", "build", ".", "-W"]
+    subprocess.run(command, cwd=root, check=True, capture_output=True)
+    assert "two 600" in read(root / "_build", "two")
+    (root / "notebooks" / "two.py").write_text(
+        HEADER + CHAPTER.replace("[1]", "[0]").format(text="")
+    )
+    assert subprocess.run(command, cwd=root, capture_output=True).returncode != 0
+
+
+def test_an_exported_notebook_runs_under_papermill_and_is_never_overwritten(root, tmp_path):
+    (file,) = export(tmp_path / "class", ["one"], root)
+    command = ["papermill", file, result := tmp_path / "result.ipynb", "-p", "text", "hello"]
+    subprocess.run(command, check=True, capture_output=True)
+    assert "hello 600" in result.read_text()
+    with pytest.raises(InputError, match="exists already"):
+        export(tmp_path / "class", ["two", "one"], root)
+    assert list(file.parent.iterdir()) == [file]

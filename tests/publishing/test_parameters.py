@@ -1,0 +1,71 @@
+import math
+
+import pytest
+
+from firstwords.cli import main
+from firstwords.grounding.training import Recipe
+from firstwords.publishing.chapters import chapters, declared, notebook, parse_parameters
+from firstwords.publishing.profiles import PROFILES, profile_parameters
+
+DECLARED = {chapter: declared(notebook(chapter)) for chapter in chapters()}
+
+
+@pytest.mark.parametrize("chapter", chapters())
+def test_every_parameter_is_explained_and_has_the_type_it_claims(chapter):
+    assert "seed" in DECLARED[chapter]
+    for name, parameter in DECLARED[chapter].items():
+        assert len(parameter.about) > 5, name
+        for profile in PROFILES:
+            value = profile_parameters(profile, chapter).get(name, parameter.default)
+            assert repr(parameter.parse(str(value))) == repr(value), (profile, name)
+
+
+@pytest.mark.parametrize("profile", PROFILES)
+def test_a_profile_names_only_what_exists(profile):
+    for chapter, parameters in PROFILES[profile].items():
+        assert parameters.keys() <= DECLARED[chapter].keys()
+
+
+def test_part_one_shares_its_defaults_so_that_its_models_are_trained_once():
+    training = DECLARED["training"]
+    for chapter in ("search_semantics", "selectivity", "temporal_dynamics"):
+        for name in DECLARED[chapter].keys() & training.keys():
+            assert DECLARED[chapter][name].default == training[name].default
+    for name in ("batch_size", "margin"):
+        assert training[name].default == getattr(Recipe(), name)
+
+
+@pytest.mark.parametrize(
+    ("chapter", "key", "text", "value"),
+    [
+        ("training", "encoders", "rnn", ["rnn"]),
+        ("training", "encoders", "cnn0,rnn", ["cnn0", "rnn"]),
+        ("training", "encoders", """["cnn0", 'rnn']""", ["cnn0", "rnn"]),
+        ("training", "learning_rate", "1e-4", 0.0001),
+        ("training", "corpus", "1", "1"),
+        ("prior_vocabulary", "boosts", "[2, inf]", [2.0, math.inf]),
+    ],
+)
+def test_values_are_read_by_their_declared_type(chapter, key, text, value):
+    assert parse_parameters(notebook(chapter), [(key, text)]) == {key: value}
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("chapter training -p epocs 3", "did you mean 'epochs'"),
+        ("chapter training -p epochs 2.5", "epochs takes a whole number, not '2.5'"),
+        ("chapter training -p width nan", "width takes a number"),
+        ("chapter training -p pictures 10,many", "for example -p pictures 1500,200,500"),
+        ("chapter training -p epochs", "expected 2 arguments"),
+        ("chapter trainig", "did you mean 'training'"),
+        ("book --profile lapto", "did you mean 'laptop'"),
+        ("data brnt", "did you mean 'brent'"),
+    ],
+)
+def test_a_mistake_is_one_line_before_any_work(command, message, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(command.split()) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert message in line
+    assert not list(tmp_path.iterdir())

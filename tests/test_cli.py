@@ -1,0 +1,131 @@
+"""`firstwords segment` and `firstwords score`, as a wordseg pipeline uses them."""
+
+import json
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+from firstwords.cli import main
+
+LINES = [f"{a} {b} {c}" for a in ("yu", "wi") for b in ("si", "want") for c in ("dOgi", "bUk")] * 3
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capfd):
+    """Write some files, run a command, and give its output; or its one line, if it is to fail."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(command, status=0, **files):
+        for name, content in files.items():
+            data = content if isinstance(content, bytes) else "\n".join(content).encode() + b"\n"
+            (tmp_path / name).write_bytes(data)
+        assert main(command.split()) == status
+        output = capfd.readouterr()
+        if status:
+            assert (output.out, output.err.count("\n")) == ("", 1)
+        return output.err if status else output.out
+
+    return run
+
+
+def test_gold_boundaries_in_the_input_change_nothing(run):
+    joined = [line.replace(" ", "") for line in LINES]
+    tagged = [" ".join(" ".join(w) + " ;esyll ;eword" for w in line.split()) for line in LINES]
+    run("segment a", a=joined, b=map(" ".join, joined), c=LINES, d=tagged)
+    outputs = {run(f"segment {file} --sweeps 2") for file in ("a", "b", "c --spaces words", "d")}
+    assert len(outputs) == 1
+    assert outputs.pop().replace(" ", "").split() == joined
+
+
+def test_output_lines_answer_input_lines_however_the_file_was_saved(run):
+    clean = run("segment a --spaces words", a=LINES).splitlines()
+    saved = " \r\n".join(["", *LINES[:3], "", *LINES[3:]]).encode("utf-8-sig")
+    assert run("segment b --spaces words", b=saved).splitlines() == ["", *clean[:3], "", *clean[3:]]
+
+
+def test_no_boundary_falls_inside_a_unit(run):
+    lines = ["j uː s iː", "t͡ʃ iː z", "ə"]
+    assert (
+        run("segment a --model unigram --p-stop 0.999999 --alpha0 1e9", a=lines).splitlines()
+        == lines
+    )
+
+
+@pytest.mark.parametrize("use", ["", "--boost inf --sweeps 50"])
+def test_a_vocabulary_is_used(use, run):
+    command = "segment a --spaces words --model unigram --alpha0 1"
+    files = {"a": ["yu si"] * 3, "known": ["yu", "si"]}
+    assert run(command, **files).splitlines() == ["yusi"] * 3
+    assert run(f"{command} --vocabulary known {use}").splitlines() == files["a"]
+
+
+def test_a_pipe_works_and_torch_is_never_imported(tmp_path):
+    (gold := tmp_path / "gold").write_text("\n".join(LINES))
+    command = [sys.executable, "-X", "importtime", "-m", "firstwords"]
+    options = {"capture_output": True, "text": True, "check": True}
+    segmented = subprocess.run(
+        [*command, "segment", "-", "--spaces", "words"], input=gold.read_text(), **options
+    )
+    scored = subprocess.run([*command, "score", "-", gold], input=segmented.stdout, **options)
+    assert scored.stdout.startswith("token_precision\t")
+    assert "numba" in segmented.stderr
+    assert "torch" not in segmented.stderr + scored.stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("segment a", "--spaces words or --spaces units"),
+        ("segment absent", "absent: No such file"),
+        ("segment empty", "empty holds no utterance"),
+        ("segment binary", "save it as UTF-8"),
+        ("segment a --spaces words -o ./a", "is an input"),
+        ("segment a --spaces words -o nowhere/out", "a folder that exists"),
+        ("segment a --spaces words --model bigrm", "did you mean 'bigram'"),
+        ("segment a --spaces words --model unigram --alpha1 3", "has no alpha1"),
+        ("segment a --spaces words --sweeps 0", "at least 1"),
+        ("segment a --spaces words --sweeps many", "--sweeps"),
+        ("segment a --spaces words --seed -1", "seed must be"),
+        ("segment a --spaces words --p-stop 1", "p_stop must be"),
+        ("segment a --spaces words --boost 5", "needs a --vocabulary"),
+        ("score other a", "line 3, has 'yu want dOg', but a, line 3, has 'yuwantdOgi'"),
+    ],
+)
+def test_a_mistake_is_one_line(command, message, run, tmp_path):
+    files = {"a": LINES, "empty": b"", "binary": b"\x89PNG\0", "other": [*LINES[:2], "yu want dOg"]}
+    assert message in run(command, status=2, **files)
+    assert (tmp_path / "a").read_text().splitlines() == LINES
+
+
+def test_scores_worked_on_paper(run):
+    files = {"found": ["ab cd", "ab cd", "efg"], "gold": ["ab cd", "ab cd", "e fg"]}
+    scores = json.loads(run("score found gold --json", **files))
+    pairs = [(4 / 5, 4 / 6), (2 / 3, 2 / 4), (1, 8 / 9), (1, 2 / 3)]
+    expected = [x for p, r in pairs for x in (p, r, 2 * p * r / (p + r))]
+    assert list(scores.values()) == pytest.approx(expected)
+
+
+def test_an_undefined_score_is_none(run):
+    lines = run("score a a", a=["hello"]).splitlines()
+    assert lines[2] == "token_fscore\t1"
+    assert lines[9:] == [
+        f"boundary_noedge_{name}\tNone" for name in ("precision", "recall", "fscore")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("every", "expected"),
+    [
+        (3, "222695 233570 228003 089044 328539 140113 614681 637894 626072 315769 337583 326312"),
+        (1, "017691 050750 026237 180000 006813 013129 408991 1e6 580544 274463 1e6 430711"),
+        (99, "209806 061499 095117 057770 258895 094462 1e6 453356 623875 None 0 0"),
+    ],
+)
+def test_the_twelve_scores_on_brent_are_wordsegs_to_six_digits(every, expected, run, real):
+    gold = real("brent/br-phono.txt").read_text().splitlines()
+    found = [" ".join(textwrap.wrap(line.replace(" ", ""), every)) for line in gold]
+    scores = json.loads(run("score found gold --json", found=found, gold=gold)).values()
+    millionths = [None if value == "None" else float(value) for value in expected.split()]
+    assert [None if value is None else round(1e6 * value) for value in scores] == millionths
