@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import textwrap
+from types import SimpleNamespace
 
 import pytest
 
@@ -43,6 +44,20 @@ def test_output_lines_answer_input_lines_however_the_file_was_saved(run):
     clean = run("segment a --spaces words", a=LINES).splitlines()
     saved = " \r\n".join(["", *LINES[:3], "", *LINES[3:]]).encode("utf-8-sig")
     assert run("segment b --spaces words", b=saved).splitlines() == ["", *clean[:3], "", *clean[3:]]
+
+
+def test_the_gold_may_be_written_by_an_earlier_stage_of_the_pipe(run, monkeypatch, tmp_path):
+    def read():
+        (tmp_path / "gold").write_text("a b")
+        return b"a b"
+
+    monkeypatch.setattr(sys, "stdin", SimpleNamespace(buffer=SimpleNamespace(read=read)))
+    assert run("score - gold").startswith("token_precision\t1\n")
+
+
+def test_output_goes_to_a_file_or_to_standard_output(run, tmp_path):
+    assert run("segment a -o found", a=["abab", "ab"]) == ""
+    assert run("segment a -o -") == (tmp_path / "found").read_text() != ""
 
 
 def test_no_boundary_falls_inside_a_unit(run):
@@ -90,6 +105,7 @@ def test_a_pipe_works_and_torch_is_never_imported(tmp_path):
         ("segment a --spaces words --seed -1", "seed must be"),
         ("segment a --spaces words --p-stop 1", "p_stop must be"),
         ("segment a --spaces words --boost 5", "needs a --vocabulary"),
+        ("segment a --spaces words --count 5", "needs a --vocabulary"),
         ("score other a", "line 3, has 'yu want dOg', but a, line 3, has 'yuwantdOgi'"),
     ],
 )

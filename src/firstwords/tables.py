@@ -30,6 +30,11 @@ def select(table: pd.DataFrame, **conditions: object) -> pd.DataFrame:
     return table[table[list(conditions)].eq(pd.Series(conditions)).all(axis=1)]
 
 
+def value(table: pd.DataFrame, measure: str, **conditions: object) -> float:
+    """The one value of a measure under these conditions."""
+    return float(select(table, measure=measure, **conditions)["value"].item())
+
+
 def pool(table: pd.DataFrame, over: str = "seed") -> pd.DataFrame:
     """Merge rows that differ only in one column: their mean, and the span of their intervals."""
     conditions = [column for column in table if column not in (over, *MEASUREMENT)]

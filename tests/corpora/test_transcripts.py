@@ -22,6 +22,8 @@ def units(text):
         (["D6 dO/gi"], {}, [("D6",), ("dO", "gi")]),
         (["D6 dO/gi"], {"units": "phonemes"}, [("D", "6"), ("d", "O", "g", "i")]),
         (["a/ b"], {"spaces": "words"}, [("a", "/"), ("b",)]),  # Here / is a phoneme.
+        (["a b c d e/f"], {"spaces": "words"}, [*map(tuple, "abcd"), ("e", "/", "f")]),
+        (["a b c d e/f"], {"units": "syllables"}, [*map(tuple, "abcd"), ("e", "f")]),
         (TAGGED, {}, [("dh", "ax"), ("d", "ao", "g", "iy"), ("n", "ow")]),
         (TAGGED, {"units": "syllables"}, [("dhax",), ("dao", "giy"), ("now",)]),
     ],
@@ -50,12 +52,18 @@ def test_formats_without_gold(lines, options, expected):
         (["", " "], {}, "holds no utterance"),
         (["ab c"], {"spaces": "word"}, "did you mean 'words'"),
         (["ab c"], {"spaces": "words", "units": "syllables"}, "marks no syllables"),
+        (["yu;eword si;eword"], {}, "no spaces between its phonemes"),
         (["a ;eword", ";eword"], {}, "line 2"),
     ],
 )
 def test_what_cannot_be_read_is_named(lines, options, message):
     with pytest.raises(InputError, match=message):
         parse(lines, "file", **options)
+
+
+def test_a_stray_slash_does_not_turn_the_separator_into_a_phoneme():
+    text = parse([*(f"{letter}a/ti" for letter in "bcdfghklmnpq"), "tI/klR/ yu"], "file")
+    assert text.gold.words()[-2:] == [("tI", "klR"), ("yu",)]
 
 
 def test_any_text_comes_back_however_it_was_spaced_or_composed():
@@ -80,6 +88,11 @@ def test_another_tools_segmentation_must_fit_the_corpus():
     ]:
         with pytest.raises(InputError, match=message):
             parse_segmentation(lines, "theirs", text)
+
+
+def test_a_slash_that_is_a_phoneme_of_the_corpus_stays_one():
+    text = parse(["ka/ ta"], "gold", spaces="words")
+    assert parse_segmentation(["ka/ta"], "theirs", text).lines() == ["ka/ta"]
 
 
 def test_a_vocabulary_that_would_be_ignored_or_misread_is_refused():

@@ -49,7 +49,11 @@ def _data(args: argparse.Namespace) -> None:
     from firstwords.corpora import downloads
 
     if args.name:
-        print("built in" if args.name == "picture_book" else downloads.fetch(args.name))
+        print(
+            "built in"
+            if args.name == "picture_book"
+            else downloads.fetch(args.name, stand_ins=False)
+        )
         return
     print(f"{'picture_book':14}{'built in':10}Drawings, with sentences spoken by flite")
     for name, source in downloads.SOURCES.items():

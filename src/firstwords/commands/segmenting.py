@@ -3,6 +3,7 @@
 import argparse
 import json
 import math
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -26,18 +27,23 @@ def _segment(args: argparse.Namespace) -> None:
     from firstwords.segmentation.models import Vocabulary, named_model
     from firstwords.segmentation.sampler import schedule
 
-    if args.output:
-        _check_output(args.output, args.file, args.vocabulary)
+    output = None if str(args.output) == "-" else args.output
+    if output:
+        _check_output(output, args.file, args.vocabulary)
     settings = ("alpha0", "alpha1", "p_stop", "phonemes", "backoff")
     model = named_model(args.model, **{name: getattr(args, name) for name in settings})
     sampler = args.sampler or ("site" if args.boost or args.backoff == "types" else "block")
+    use = {name: value for name in ("boost", "count") if (value := getattr(args, name)) is not None}
+    for name in use:
+        require(args.vocabulary, f"--{name} needs a --vocabulary")
     plan, lines = schedule(sampler, args.sweeps), read_lines(args.file)
     text, known = parse(lines, str(args.file), spaces=args.spaces, units=args.units), Vocabulary()
     if args.vocabulary:
         words = parse_vocabulary(read_lines(args.vocabulary), str(args.vocabulary), text.corpus)
-        use = {"count": args.count} if args.boost is None else {"boost": args.boost}
-        known = Vocabulary(tuple(words), **use)
-    require(args.vocabulary or args.boost is None, "--boost needs a --vocabulary")
+        if absent := [word for word in words if not set(word) <= set(text.corpus.alphabet)]:
+            note = f"{len(absent)} of {len(words)} known words have units that the corpus lacks"
+            print(f"{note}, such as {''.join(absent[0])!r}", file=sys.stderr)
+        known = Vocabulary(tuple(words), **(use or {"count": 10.0}))
     chain = segment(
         text.corpus,
         model,
@@ -48,7 +54,7 @@ def _segment(args: argparse.Namespace) -> None:
         watch=lambda sweeps: track(sweeps, "sampling", total=plan.sweeps),
     )
     found = dict(zip(text.numbers, chain.segmentation.lines(), strict=True))
-    write_lines(args.output, [found.get(number, "") for number in range(1, len(lines) + 1)])
+    write_lines(output, [found.get(number, "") for number in range(1, len(lines) + 1)])
 
 
 def _score(args: argparse.Namespace) -> None:
@@ -56,8 +62,9 @@ def _score(args: argparse.Namespace) -> None:
     from firstwords.corpora.transcripts import parse_segmentation, parse_words
     from firstwords.segmentation.scores import score
 
+    lines = read_lines(args.segmented)  # first: an earlier stage of a pipe may be writing the gold
     text = parse_words(read_lines(args.gold), str(args.gold))
-    found = parse_segmentation(read_lines(args.segmented), str(args.segmented), text)
+    found = parse_segmentation(lines, str(args.segmented), text)
     assert text.gold is not None
     scores = {name: None if math.isnan(x) else x for name, x in score(found, text.gold).items()}
     if args.json:
@@ -73,7 +80,7 @@ def add_to(commands: Any) -> None:
     segment = commands.add_parser("segment", help="find the words in a corpus")
     option = segment.add_argument
     option("file", type=Path, help="one utterance a line; - is standard input")
-    option("-o", "--output", type=Path, help="default: standard output")
+    option("-o", "--output", type=Path, default="-", help="default: standard output")
     option("--spaces", default="", metavar="units|words", help="what the file's spaces part")
     option("--units", default="", metavar="phonemes|syllables", help="of tagged or / text")
     option("--model", default="bigram", help="bigram (default) or unigram")
@@ -87,7 +94,7 @@ def add_to(commands: Any) -> None:
     option("--backoff", help="bigram only: tables (default), or types as in the paper")
     option("--vocabulary", type=Path, help="words known beforehand, one a line")
     use = segment.add_mutually_exclusive_group().add_argument
-    use("--count", type=float, default=10.0, help="times each known word was heard; default: 10")
+    use("--count", type=float, help="times each known word was heard; default: 10")
     use("--boost", type=float, help="use known words as the paper does, with this b (may be inf)")
     segment.set_defaults(run=_segment)
 

@@ -14,7 +14,7 @@ from firstwords.errors import InputError, choose, require
 
 @dataclass(frozen=True)
 class Download:
-    """A file to fetch. It is wanted unless the corpus's folder holds one of `provides`."""
+    """A file to fetch. The first of `provides` is what it brings; the others can stand in."""
 
     url: str
     sha256: str
@@ -71,15 +71,20 @@ def folder(name: str) -> Path:
     return Path(os.environ.get("FIRSTWORDS_DATA") or default).expanduser() / name
 
 
-def missing(name: str) -> list[Download]:
-    """What is still to be downloaded of a corpus."""
-    downloads = SOURCES[choose("corpus", name, SOURCES)].downloads
-    return [d for d in downloads if not any((folder(name) / f).exists() for f in d.provides)]
+def missing(name: str, *, stand_ins: bool = True) -> list[Download]:
+    """What is still to be downloaded of a corpus. Ready-made features can stand in for photos."""
+    return [
+        download
+        for download in SOURCES[choose("corpus", name, SOURCES)].downloads
+        if not any(
+            (folder(name) / f).exists() for f in download.provides[: None if stand_ins else 1]
+        )
+    ]
 
 
-def fetch(name: str) -> Path:
+def fetch(name: str, *, stand_ins: bool = True) -> Path:
     """Return a corpus's folder, first downloading what it lacks. No file there is replaced."""
-    for download in missing(name):
+    for download in missing(name, stand_ins=stand_ins):
         require(
             os.environ.get("FIRSTWORDS_OFFLINE", "0") in ("", "0"),
             f"{folder(name) / download.provides[0]} is missing and FIRSTWORDS_OFFLINE is set: "

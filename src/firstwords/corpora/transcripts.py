@@ -62,12 +62,15 @@ def _tokens(lines: Sequence[str], name: str) -> dict[int, list[str]]:
     return tokens
 
 
-def _layout(tokens: dict[int, list[str]]) -> str:
+def _layout(tokens: dict[int, list[str]], slashed: bool | None = None) -> str:
+    """Tagged, slashed or plain. `slashed` says whether / parts syllables, if that is known."""
     distinct = {token for line in tokens.values() for token in line}
     if any(";eword" in token for token in distinct):
         return "tagged"
-    slashed = [token for token in distinct if "/" in token]
-    return "slashed" if slashed and all(all(t.split("/")) for t in slashed) else "plain"
+    inside = [all(token.split("/")) for token in distinct if "/" in token]
+    if slashed is None:  # A separator is in many words, and at the edge of none but by a slip.
+        slashed = sum(inside) > max(0.9 * len(inside), 0.2 * len(distinct))
+    return "slashed" if inside and slashed else "plain"
 
 
 def _words(line: list[str], layout: str, syllables: bool) -> Utterance:
@@ -76,7 +79,7 @@ def _words(line: list[str], layout: str, syllables: bool) -> Utterance:
         parts = [[phones for syllable in word if (phones := syllable.split())] for word in words]
     else:
         words = [token.split("/") if layout == "slashed" else [token] for token in line]
-        parts = [[list(symbols(syllable)) for syllable in word] for word in words]
+        parts = [[list(symbols(syllable)) for syllable in word if syllable] for word in words]
     if syllables:
         return [tuple(map("".join, word)) for word in parts if word]
     return [tuple(phone for syllable in word for phone in syllable) for word in parts if word]
@@ -93,7 +96,7 @@ def parse(lines: Sequence[str], name: str, *, spaces: str = "", units: str = "")
     [('y', 'uw'), ('s', 'iy')]
     """
     tokens = _tokens(lines, name)
-    layout = _layout(tokens)
+    layout = _layout(tokens, slashed=True if units == "syllables" else None)
     spaced = any(len(line) > 1 for line in tokens.values())
     if spaces:
         choose("meaning of spaces", spaces, ("units", "words"))
@@ -118,13 +121,19 @@ def parse(lines: Sequence[str], name: str, *, spaces: str = "", units: str = "")
     for number, words in zip(tokens, utterances, strict=True):
         require(words, f"{name}, line {number}: there are tags here but no units; remove the line")
     read = from_words(utterances)
+    require(  # If it were let through, the units would give the gold boundaries away.
+        layout != "tagged" or not read.boundaries.all() or syllables,
+        f"{name} has no spaces between its phonemes: add them, or drop the tags for --spaces words",
+    )
+
     return Transcript(name, name, read.corpus, read if spaced else None, tuple(tokens))
 
 
 def parse_segmentation(lines: Sequence[str], name: str, text: Transcript) -> Segmentation:
     """Read words parted by spaces (or tags) as a segmentation of a corpus that is already read."""
     tokens = _tokens(lines, name)
-    layout, boundaries = _layout(tokens), []
+    layout = _layout(tokens, slashed=not any("/" in unit for unit in text.corpus.alphabet))
+    boundaries = []
     utterances = [units for (units,) in Segmentation(text.corpus, text.corpus.final).utterances()]
     for (number, line), theirs, units in zip(
         tokens.items(), text.numbers, utterances, strict=False

@@ -52,10 +52,17 @@ def table(rows: pd.DataFrame, caption: str, *, digits: int = 1) -> None:
 
 
 def estimates(
-    tidy: pd.DataFrame, across: str, caption: str, *, scale: float = 100, digits: int = 1
+    tidy: pd.DataFrame,
+    across: str,
+    caption: str,
+    *,
+    scale: float = 1,
+    digits: int = 1,
+    ranges: bool = True,
 ) -> None:
     """Show a tidy table as `value (low–high)`, with one condition across and the rest down."""
     value, low, high = ((scale * tidy[c]).map(f"{{:,.{digits}f}}".format) for c in MEASUREMENT[:3])
+    low, high = (low, high) if ranges else (value, value)
     cells = value.where(low == high, value + " (" + low + "–" + high + ")").where(low != "nan", "")
     down = [column for column in tidy if column not in (across, *MEASUREMENT)]
     keys = tidy[[*down, across]].fillna("").map(named).assign(cell=cells)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullLocator
+from matplotlib.ticker import FuncFormatter
 
 from firstwords.corpora.phonemes import Segmentation
 from firstwords.figures import page, theme
@@ -79,8 +79,10 @@ def curves(
             style = {"label": named(name), "marker": "o" if evenly else ""}
             theme.line(axes, list(places), line, colours[name], **style)
         if evenly:
-            axes.set_xticks(range(len(ticks)), [f"{tick:,g}" for tick in ticks])
-            axes.xaxis.set_minor_locator(NullLocator())
+            axes.set_xticks(
+                range(len(ticks)),
+                [f"{t:g}" if t % 1000 or not t else f"{t // 1000:g}k" for t in ticks],
+            )
         if zero:
             axes.axhline(0, color=GREY, linestyle=":")
         axes.set_xlabel(label)

@@ -106,6 +106,15 @@ def contractions_of(words: Collection[Word], text: Transcript) -> list[Word]:
     return [word for word in unknown if word[:-1] in words or word[:-2] in words]
 
 
+def _look_alikes(words: Sequence[Word], unknown: Sequence[Word], text: Transcript) -> list[Word]:
+    """For each word, an unknown one that is no contraction and is about as frequent."""
+    counts = Counter(text.gold.words() if text.gold else [])
+    pool, chosen = [word for word in unknown if word not in text.contractions], []
+    for word in words[: len(pool)]:
+        chosen.append(pool.pop(int(np.argmin([abs(counts[w] - counts[word]) for w in pool]))))
+    return chosen
+
+
 def dip(
     text: Transcript, model: Model, sizes: Sequence[int], how: Uses, sweeps: int, seeds: range
 ) -> pd.DataFrame:
@@ -113,8 +122,9 @@ def dip(
 
     `F change` is against the same seed's run with no vocabulary, `worse` is the percentage of
     vocabularies for which it is negative, and `F change, contractions known` adds the known words'
-    contractions to the vocabulary. `contractions lost` is their percentage of the true tokens
-    that the run with no vocabulary got right and this one does not.
+    contractions to the vocabulary. Its control, `F change, other words known`, adds as many other
+    words of like frequency. `contractions lost` is those contractions' percentage of the true
+    tokens that the run with no vocabulary got right and this one does not.
     """
     gold = text.gold
     assert gold is not None, "the dip is measured against a gold"
@@ -124,7 +134,9 @@ def dip(
         for size in sizes:
             for seed, order in zip(seeds, orders, strict=True):
                 words = order[:size]
-                for role, known in enumerate([[], words, words + contractions_of(words, text)]):
+                more = contractions_of(words, text)
+                others = _look_alikes(more, order[size:], text)
+                for role, known in enumerate([[], words, words + more, words + others]):
                     jobs[label, size, seed, role] = _job(text, model, sweeps, seed, known, use)
     chains = run_all(list(jobs.values()))
     found = {which: chain.segmentation for which, chain in zip(jobs, chains, strict=True)}
@@ -132,16 +144,17 @@ def dip(
     for label, size in dict.fromkeys(which[:2] for which in jobs):
         scores, lost = [], []
         for seed, order in zip(seeds, orders, strict=True):
-            runs = [found[label, size, seed, role] for role in range(3)]
+            runs = [found[label, size, seed, role] for role in range(4)]
             scores.append([measures(each, gold)["F"] for each in runs])
             missed = np.flatnonzero(right_tokens(gold, runs[0]) & ~right_tokens(gold, runs[1]))
             suspects = contractions_of(order[:size], text)
             lost.append([sum(tokens[index] in suspects for index in missed), len(missed)])
-        _, change, amended = (np.array(scores) - np.array(scores)[:, :1]).T
+        _, change, amended, control = (np.array(scores) - np.array(scores)[:, :1]).T
         measured = {
             "F change": intervals.mean(change),
             "worse": intervals.mean(100.0 * (change < 0)),
             "F change, contractions known": intervals.mean(amended),
+            "F change, other words known": intervals.mean(control),
             "contractions lost": intervals.bootstrap(
                 np.array(lost), lambda n: 100 * n[..., 0] / n[..., 1]
             ),

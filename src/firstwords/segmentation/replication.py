@@ -21,7 +21,7 @@ from firstwords.segmentation.experiments import (
     summarise,
 )
 from firstwords.segmentation.models import Bigram, Model, Unigram
-from firstwords.segmentation.sampler import Schedule, schedule
+from firstwords.segmentation.sampler import Schedule, log_probability, schedule
 
 THINNING = 10
 PAPERS_UNIGRAM = Unigram(phonemes="empirical")
@@ -152,6 +152,21 @@ def phoneme_distributions(parts: Excerpts, sweeps: int) -> pd.DataFrame:
     return final_scores(run(trials))
 
 
+def against_the_truth(papers: Sequence[Outcome], parts: Excerpts, sweeps: int) -> pd.DataFrame:
+    """Section 6.3: how the paper's model rates its runs, the block sampler's, and the gold."""
+    trials = parts.trials(PAPERS_UNIGRAM, schedule("block", sweeps))
+    results = []
+    for (trial, site), (_, block) in zip(papers, run(trials), strict=True):
+        states = {"site sampler": site.segmentation, "block sampler": block.segmentation}
+        for name, state in (states | {"true words": trial.gold}).items():
+            if state:
+                cost = {"−log P": -log_probability(state, PAPERS_UNIGRAM)}
+                results.append(
+                    ({**trial.conditions, "state": name}, cost | measures(state, trial.gold))
+                )
+    return summarise(results)
+
+
 def flipped(gold: Segmentation, k: int, seed: int) -> np.ndarray:
     """The gold boundaries after k flips at random sites. A site may be flipped back."""
     require(k >= 0, f"flips must be 0 or more, not {k}")
@@ -176,7 +191,7 @@ def nice_starts(parts: Excerpts, sweeps: int, flips: Sequence[int]) -> pd.DataFr
     return final_scores(run(trials))
 
 
-def bigram_runs(parts: Excerpts, sweeps: int) -> pd.DataFrame:
+def bigram_runs(parts: Excerpts, sweeps: int) -> list[Outcome]:
     """Section 6.6 in numbers: the paper's schedule and phonemes, with each kind of back-off."""
     models: dict[str, Model] = {
         "unigram": PAPERS_UNIGRAM,
@@ -184,7 +199,7 @@ def bigram_runs(parts: Excerpts, sweeps: int) -> pd.DataFrame:
         "bigram, types": Bigram(phonemes="empirical", backoff="types"),
     }
     plan = papers_schedule(sweeps)
-    return final_scores(run([t for n, m in models.items() for t in parts.trials(m, plan, model=n)]))
+    return run([t for name, m in models.items() for t in parts.trials(m, plan, model=name)])
 
 
 def shuffled(gold: Segmentation, seed: int) -> Segmentation:
