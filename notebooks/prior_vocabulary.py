@@ -1,0 +1,233 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Knowing a few words already
+#
+# By her first birthday a child knows some words, and a known word tells her where its neighbours
+# begin and end. **How much does a small vocabulary help in finding the rest?**
+#
+# *Using Context to Improve Word Segmentation* gives its learner $v$ words, drawn from the true
+# ones in proportion to their frequency. It reports that more words help, but that a very small
+# vocabulary does harm, and it blames contractions: a child who knows "what" may break up "what's".
+
+# %% tags=["parameters", "hide-input"] mystnb={"code_prompt_show": "Show the parameters"}
+# "brent", "picture_book", or a file of your own. "auto" is Brent if it is present or downloads.
+corpus: str = "auto"
+# For a file of your own: whether its spaces part "words" (the gold) or "units".
+spaces: str = ""
+# For a tagged or syllabified file: whether the units are "phonemes" or "syllables".
+units: str = ""
+# Use only this many utterances from the start of the corpus; 0 is all of them.
+utterances: int = 500
+# A file of words, one a line, of which the first v are known. Without one they are drawn.
+vocabulary: str = ""
+# The vocabulary sizes v. None and the whole lexicon are always added.
+sizes: list[int] = [10, 30, 100]
+# The paper's boosts b. Infinity is inf on the command line, and 1e999 here.
+boosts: list[float] = [10.0, 1000.0, 1e999]
+# For the proper prior: how many times each known word is taken to have been heard.
+counts: list[float] = [10.0, 1000.0]
+# How many vocabularies to draw of each size, each with a chain of its own.
+vocabularies: int = 3
+# Sweeps of the one-site sampler, annealed.
+sweeps: int = 300
+# The seed of the first vocabulary and chain. The others count up from it.
+seed: int = 0
+# The search for the dip: how many utterances it uses. The paper has 100.
+dip_utterances: int = 100
+# The vocabulary sizes that it tries.
+dip_sizes: list[int] = [5, 10, 20]
+# How many vocabularies it draws of each size.
+dip_vocabularies: int = 12
+
+# %% tags=["hide-input"] mystnb={"code_prompt_show": "Show the imports"}
+from pathlib import Path
+
+import pandas as pd
+
+from firstwords import tables
+from firstwords.corpora.catalogue import transcript
+from firstwords.corpora.text import read_lines
+from firstwords.corpora.transcripts import parse_vocabulary
+from firstwords.figures import page
+from firstwords.figures import segmentation as plot
+from firstwords.segmentation import prior_words
+from firstwords.segmentation.chains import segment
+from firstwords.segmentation.models import Bigram, Unigram
+from firstwords.segmentation.replication import PAPERS_UNIGRAM, seeds
+from firstwords.tables import value
+
+# %% [markdown]
+# ## Two ways to use a known word
+#
+# At each site, [the sampler](unigram_bigram) weighs one word $w_1$ against two, $w_2 w_3$. The
+# paper multiplies the first hypothesis by a **boost** $b$ if $w_1$ is known, and the second if both
+# $w_2$ and $w_3$ are. When both are boosted the boosts cancel, even if $b$ is infinite.
+#
+# That is a rule for the sampler, and no model of language has it as its posterior. A **proper
+# prior** says instead that each word of the vocabulary $V$ has been heard $c$ times before:
+#
+# $$
+# P(w) = \frac{n_w + c\,[w \in V] + \alpha_0 P_0(w)}{n + c\,|V| + \alpha_0}.
+# $$
+#
+# The bigram learner gets the same counts in its shared lexicon. Both learners have the settings of
+# Goldwater et al., with uniform phonemes.
+
+# %%
+everything = transcript(corpus, spaces=spaces, units=units)
+text, how = everything.first(utterances), prior_words.uses(boosts, counts)
+if vocabulary:
+    words = parse_vocabulary(read_lines(Path(vocabulary)), vocabulary, everything.corpus)
+    orders = {each: list(dict.fromkeys(words)) for each in seeds(seed, vocabularies)}
+else:
+    source = text.gold or segment(text.corpus, seed=seed).segmentation
+    orders = {each: prior_words.learning_order(source, each) for each in seeds(seed, vocabularies)}
+
+models = {"unigram": Unigram(), "bigram": Bigram()}
+curves = prior_words.vocabulary_curves(text, models, orders, sizes, how, sweeps)
+
+# %% tags=["remove-input"]
+origin = "the true words" if text.gold else "the bigram learner's own words, for want of true ones"
+origin = f"the file {Path(vocabulary).name}" if vocabulary else origin
+page.say(
+    f"This page ran on {text.description}: {len(text.corpus.ends):,} utterances, with "
+    f"{vocabularies} chains of {sweeps:,} sweeps for each point, from seed {seed}. The known "
+    f"words come from {origin}. The first: {', '.join(map(''.join, orders[seed][:10]))}."
+)
+
+
+def against_size(table, names, **options):
+    rows = table[table["measure"].isin(names)].replace({"measure": names})
+    rows = rows.sort_values(
+        "measure", key=lambda m: m.map(list(names.values()).index), kind="stable"
+    )
+    return plot.curves(
+        rows,
+        x="size",
+        lines="use",
+        rows="measure",
+        columns="model",
+        label="words known, v",
+        **options,
+    )
+
+
+full = tables.recorded("prior_vocabulary", "curves")
+overall = {"F": "token F (%)", "BF": "boundary F (%)", "LF": "lexicon F (%)"}
+page.figure(
+    against_size(curves, overall if text.gold else {"word length": "word length (units)"}),
+    "Each learner's results in this run against the size of its vocabulary, for each way to use "
+    "it. The last size is the whole vocabulary. Bands span the chains.",
+)
+on_brent = text.name == "brent" and utterances == 0
+if not on_brent:
+    page.figure(
+        against_size(full, {"F": overall["F"]}),
+        "Token F against the size of the vocabulary in the recorded run, on all of Brent.",
+    )
+
+
+by_size = full.query("measure == 'F' and model == 'unigram'").pivot(index="size", columns="use")
+boosted, proper = (by_size["value"][use] for use in ("b = ∞", "heard 10 times"))
+page.say(
+    "More words help, as the paper says. In the recorded run an infinite boost lifts the unigram "
+    f"learner's token F from {boosted[0]:.1f} with no words to {boosted[100]:.1f} with 100, and to "
+    f"{boosted.iloc[-1]:.1f} with all {boosted.index[-1]:,}. The proper prior does far less, "
+    f"reaching {proper.iloc[-1]:.1f}: it makes the known words likely, but does not stop the "
+    "learner from coining collocations out of them. The boost acts anew on every token."
+)
+
+# %% [markdown]
+# ## Does it help with the other words?
+#
+# A learner that is told a word will of course find it. The interesting gain is on the words that it
+# was *not* told. So we score the two kinds apart, and compare each with the same chain's score on
+# the same words when it knows nothing.
+
+# %% tags=["remove-input"]
+apart = {"known": "gain in token F,\nknown words", "unknown": "gain in token F,\nunknown words"}
+shown = [(curves, "this run")] * bool(text.gold) + [(full, "the recorded run on Brent")] * (
+    not on_brent
+)
+for table, name in shown:
+    page.figure(
+        against_size(table.query("size > 0"), apart, zero=True),
+        f"The points of token F that the vocabulary adds on known and on unknown words, in {name}. "
+        "Bands span the chains.",
+    )
+gains = tables.select(full, model="unigram", use="b = ∞")
+page.say(
+    "It takes many words before the others profit. For the unigram learner with an infinite boost, "
+    f"the recorded gain on unknown words is {value(gains, 'unknown', size=30):+.1f} points with 30 "
+    f"known, {value(gains, 'unknown', size=100):+.1f} with 100, and "
+    f"{value(gains, 'unknown', size=300):+.1f} with 300."
+)
+
+# %% [markdown]
+# ## Is the dip real?
+#
+# The paper saw its dip with one vocabulary of each size. We draw many from the true words, on as
+# few utterances and with the paper's empirical phonemes, and pair each with a chain that knows
+# nothing. To test the explanation, we also give each vocabulary the contractions of its words. Any
+# true word is some help, so the control gets as many other words of like frequency. If contractions
+# are the cause, knowing them should do more.
+
+# %%
+excerpt, many = everything.first(dip_utterances), seeds(seed, dip_vocabularies)
+dip = pd.DataFrame(columns=["use", "size", "measure", *tables.MEASUREMENT])
+if excerpt.gold:
+    dip = prior_words.dip(excerpt, PAPERS_UNIGRAM, dip_sizes, how, sweeps, many)
+tables.save("prior_vocabulary", curves=curves, dip=dip)
+
+# %% tags=["remove-input"]
+known_dip = tables.recorded("prior_vocabulary", "dip")
+panels = pd.concat([dip.assign(model="this run"), known_dip.assign(model="Brent, recorded")])
+changes = {
+    "F change": "change in token F",
+    "worse": "runs made worse (%)",
+    "F change, contractions known": "change in token F,\ncontractions known too",
+    "F change, other words known": "change in token F,\nother words known too",
+}
+page.figure(
+    against_size(panels, changes, zero=True),
+    f"What a small vocabulary does to the unigram learner on {len(excerpt.corpus.ends):,} "
+    f"utterances. This run has {dip_vocabularies} vocabularies of each size, and the recorded one "
+    f"{known_dip['n'].max()}. Bands are 95% intervals of the mean.",
+)
+if not everything.contractions:
+    page.say("Which words of this corpus are contractions is not known, so this run adds none.")
+ten = tables.select(known_dip, use="b = ∞", size=10)
+change = tables.select(ten, measure="F change").iloc[0]
+page.say(
+    "The dip does not replicate. In the recorded run, 10 words with an infinite boost change token "
+    f"F by {change['value']:+.1f} on average ({change['low']:+.1f} to {change['high']:+.1f}). But "
+    f"{value(ten, 'worse'):.0f}% of single runs do come out worse, so one run can easily show a dip."
+)
+page.say(
+    f"Nor are contractions to blame. They make up {value(ten, 'contractions lost'):.1f}% of the "
+    "tokens that the vocabulary spoils. With them known the change is "
+    f"{value(ten, 'F change, contractions known'):+.1f}, and with as many other words "
+    f"{value(ten, 'F change, other words known'):+.1f}."
+)
+page.say(
+    "A real dip does come from a prior that outweighs the data. If each of 10 words counts as heard "
+    "1,000 times, every other word becomes so unlikely that the change is "
+    f"{value(known_dip, 'F change', use='heard 1000 times', size=10):+.1f}."
+)
+
+# %% [markdown]
+# ## Where it breaks
+#
+# - The vocabulary is drawn from the answer that is scored. These curves show what known words are
+#   worth, and not that a child could come by them.
+# - Drawing by frequency gives mostly function words, whereas children's first words are mostly
+#   nouns.
+# - The boost exists only one site at a time, so every run here uses the one-site sampler, and none
+#   has converged. Part of what a vocabulary does is to steer the search.

@@ -1,0 +1,616 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Finding words in strings of phonemes
+#
+# Suppose that the infant has already learned the sounds of her language, and hears
+# `yuwanttusiD6bUk`: "you want to see the book", with no gaps. **Can she find the words from their
+# statistics alone, and does it help to expect that one word predicts the next?**
+#
+# Goldwater, Griffiths & Johnson (2009) answered with two ideal learners. The paper that we follow,
+# *Using Context to Improve Word Segmentation*, rebuilt them, but could afford only the first few
+# lines of the corpus. This chapter runs its experiments on those lines and on the whole.
+
+# %% tags=["parameters", "hide-input"] mystnb={"code_prompt_show": "Show the parameters"}
+# "brent", "picture_book", or a file of your own. "auto" is Brent if it is present or downloads.
+corpus: str = "auto"
+# For a file of your own: whether its spaces part "words" (the gold) or "units".
+spaces: str = ""
+# For a tagged or syllabified file: whether the units are "phonemes" or "syllables".
+units: str = ""
+# Use only this many utterances from the start of the corpus; 0 is all of them.
+utterances: int = 0
+# A file with another tool's segmentation of the same corpus, to score beside ours.
+segmentation: str = ""
+# The unigram model's concentration α0, in the main runs: how readily it coins a word.
+alpha0: float = 20.0
+# Its p#: the chance that a new word ends after each phoneme.
+p_stop: float = 0.5
+# The bigram model's α0.
+bigram_alpha0: float = 3000.0
+# Its α1: how readily a word is followed by one that has not followed it before.
+bigram_alpha1: float = 100.0
+# Its p#.
+bigram_p_stop: float = 0.2
+# Whether new words are spelt from "uniform" or "empirical" phonemes, in the main runs.
+phonemes: str = "uniform"
+# Sweeps of the one-site sampler in the main runs. Goldwater et al. have 20,000.
+sweeps: int = 1000
+# Sweeps of the block sampler, wherever it is used.
+block_sweeps: int = 50
+# Chains for each condition.
+chains: int = 3
+# The seed of the first chain. The others count up from it.
+seed: int = 0
+# Utterances that the paper's experiments are run on; 0 is the whole corpus.
+sizes: list[int] = [10, 100]
+# At most this many chains for each of those experiments on the whole corpus.
+whole_chains: int = 3
+# Sweeps in the experiments that follow the paper's schedule. The paper has 11,000.
+paper_sweeps: int = 2200
+# Values of α0 to try.
+alpha0_values: list[float] = [1.0, 5.0, 20.0, 100.0, 500.0]
+# Values of p# to try.
+p_stop_values: list[float] = [0.1, 0.3, 0.5, 0.7, 0.9]
+# Numbers of random flips to make in the gold boundaries, for the "nice" starts.
+flips: list[int] = [0, 1, 10, 100, 1000, 100000]
+
+# %% tags=["hide-input"] mystnb={"code_prompt_show": "Show the imports"}
+import math
+from pathlib import Path
+
+import pandas as pd
+
+from firstwords import tables
+from firstwords.corpora.catalogue import transcript
+from firstwords.corpora.phonemes import Segmentation, from_words
+from firstwords.corpora.text import read_lines
+from firstwords.corpora.transcripts import parse_segmentation
+from firstwords.figures import page
+from firstwords.figures import segmentation as plot
+from firstwords.segmentation import diagnostics, lexicon, replication
+from firstwords.segmentation.experiments import final_scores, measures, summarise
+from firstwords.segmentation.models import Bigram, Unigram
+from firstwords.segmentation.sampler import log_probability
+from firstwords.segmentation.scores import NINE
+from firstwords.tables import value
+
+# %% [markdown]
+# ## The unigram learner
+#
+# Picture a restaurant with endless tables, each serving one word. Every word token is a customer.
+# She joins a table in proportion to the number already sitting there, or opens a new one in
+# proportion to $\alpha_0$ and spells its word at random. After $n$ tokens, of which $n_w$ were the
+# word $w = x_1 \dots x_m$, this *Chinese restaurant process* gives
+#
+# $$
+# P(w) = \frac{n_w + \alpha_0 P_0(w)}{n + \alpha_0}, \qquad
+# P_0(w) = p_\# (1 - p_\#)^{m-1} \prod_{j=1}^{m} P(x_j).
+# $$
+
+# %% tags=["remove-input"]
+page.source(lexicon.predict)
+
+# %% [markdown]
+# (In the code, `draws` is $n_w$ and `rarity` is $1 / P_0$.)
+#
+# A word heard before is likely, and a new one is unlikely, the more so the longer it is. So the
+# learner favours a small lexicon of pieces that it can use again. Each token also has a probability
+# of ending its utterance or not, which is learned in the same way. The probability of a corpus is
+# the product of all these factors. Here they are for a toy corpus, with letters for phonemes.
+
+# %%
+toy = Unigram(alpha0=2)
+heard = [["see", "the", "dog"], ["see", "the", "cat"]]
+one_word = from_words([*heard, ["thedog"]])
+two_words = from_words([*heard, ["the", "dog"]])
+factors = diagnostics.restaurant(two_words, toy)
+
+# %% tags=["remove-input"]
+page.table(
+    factors.map(lambda cell: f"{cell:.2g}" if isinstance(cell, float) else cell),
+    "Each token's factors, given the tokens before it. Compare the first “the” with the second.",
+)
+
+# %% [markdown]
+# ### One Gibbs step
+#
+# The learner does not know the boundaries, and there are far too many segmentations to try. *Gibbs
+# sampling* holds all but one of them fixed, and asks about that one. Is the last utterance
+# `thedog` or `the dog`? All the earlier factors are the same, so only the last rows matter.
+
+# %%
+odds = math.exp(log_probability(two_words, toy) - log_probability(one_word, toy))
+
+# %% tags=["remove-input"]
+(whole,) = diagnostics.restaurant(one_word, toy).iloc[-1:, -2:].to_numpy()
+parts = factors.iloc[-2:, -2:].to_numpy().ravel()
+page.say(
+    f"One word gets {' × '.join(f'{p:.2g}' for p in whole)} = {whole.prod():.2g}. Two get "
+    f"{' × '.join(f'{p:.2g}' for p in parts)} = {parts.prod():.2g}. The odds on a boundary are "
+    f"{odds:,.0f} to 1, and the sampler tosses a coin with that bias."
+)
+
+# %% [markdown]
+# A *sweep* does this at every site of the corpus. Early in a run the odds are raised to a power
+# $1/\gamma$ below one, which flattens them and lets the chain roam. This is *annealing*.
+#
+# ## The bigram learner
+#
+# The second learner expects words to predict each other. Every word $v$ has a restaurant of its own
+# for the words that follow it, and a new table there orders its word from the shared one:
+#
+# $$
+# P(w \mid v) = \frac{n_{vw} + \alpha_1 P_1(w)}{n_v + \alpha_1}, \qquad
+# P_1(w) = \frac{t_w + \alpha_0 P_0(w)}{t + \alpha_0}.
+# $$
+#
+# Here $t_w$ counts the tables that serve $w$, and $t$ all tables. The end of an utterance is one
+# more word.
+#
+# ## The whole corpus
+#
+# We run both learners with the one-site sampler just described, and with a *block* sampler that
+# also redraws whole utterances, and splits or joins every token of a word at once. Both aim at the
+# same posterior; [the manual](../book/manual/segmenting) says how that is checked.
+
+# %% tags=["hide-input"] mystnb={"code_prompt_show": "Show how the corpus is read"}
+everything = transcript(corpus, spaces=spaces, units=units)
+text, seeds = everything.first(utterances), replication.seeds(seed, chains)
+parts = replication.excerpts(text, sizes, seeds, whole_chains)  # for the paper's experiments
+gold, other = text.gold, None
+if segmentation:
+    theirs = parse_segmentation(read_lines(Path(segmentation)), segmentation, everything)
+    other = Segmentation(text.corpus, theirs.boundaries[: len(text.corpus.units)])
+
+# %%
+models = {
+    "unigram": Unigram(alpha0, p_stop, phonemes=phonemes),
+    "bigram": Bigram(bigram_alpha0, bigram_alpha1, bigram_p_stop, phonemes),
+}
+samplers = {"site": sweeps, "block": block_sweeps}
+runs = replication.compare_samplers(text, models, samplers, seeds)
+scores = final_scores(runs)
+
+# %% tags=["remove-input"]
+size = len(text.corpus.ends)
+shown = ["F", "BF", "LF"] if gold else ["word length", "words an utterance"]
+on_brent = text.name == "brent" and utterances == 0
+published = tables.recorded("published", "brent")
+page.say(
+    f"This page ran on {text.description}: {size:,} utterances and {len(text.corpus.units):,} "
+    f"units of {len(text.corpus.alphabet)} kinds, with {chains} chains from seed {seed}, of "
+    f"{sweeps:,} one-site or {block_sweeps:,} block sweeps. "
+    + ("" if gold else "It has no true boundaries, so nothing that needs them is shown for it. ")
+    + "Results marked “recorded” are of a full-size run on the Brent corpus, kept with the book."
+)
+
+
+def recorded(name):
+    return tables.recorded("unigram_bigram", name)
+
+
+def only(table, names):
+    return table[table["measure"].isin(names)]
+
+
+first = {
+    t.conditions["model"]: c.segmentation
+    for t, c in reversed(runs)
+    if t.conditions["sampler"] == "block"
+}
+found = {"unigram": first["unigram"], "bigram": first["bigram"], "other tool": other}
+plot.examples(found, gold)
+
+# %% [markdown]
+# Precision (P), recall (R) and their harmonic mean (F) are taken over word tokens, which need both
+# their boundaries right; over boundaries inside utterances (BP, BR, BF); and over the lexicon of
+# distinct words (LP, LR, LF). The last state of each chain is scored.
+
+# %% tags=["remove-input"]
+full, here = recorded("scores"), "Brent" if text.name == "brent" else "this corpus"
+sources = [
+    published.query("run == 'one run'").assign(source="published", data="Brent"),
+    full.assign(source=full["sampler"] + ", recorded", data="Brent"),
+    scores.assign(source=scores["sampler"] + ", this run", data=here),
+]
+page.figure(
+    plot.scores(only(pd.concat(sources), NINE), list(NINE)),
+    "The nine scores of the unigram and bigram learners, beside those that Goldwater et al. "
+    "published for the Brent corpus. Bars span the chains.",
+)
+rate = (gold or found["bigram"]).boundaries[~text.corpus.final].mean()
+rivals = {
+    "no boundaries": Segmentation(text.corpus, text.corpus.final),
+    "random": replication.at_random(text.corpus, rate, seed),
+    "other tool": other,
+}
+simple = summarise(({"model": name}, measures(s, gold)) for name, s in rivals.items() if s)
+by_model = pd.concat(sources).sort_values("model", ascending=False, kind="stable")
+nine = pd.concat([by_model, simple.assign(source="this run")])
+page.estimates(
+    only(nine, NINE if gold else shown)[["model", "source", "measure", *tables.MEASUREMENT]],
+    "measure",
+    "The means, with two baselines. Published and recorded rows are of the Brent corpus. The "
+    f"random boundaries fall at the {'true' if gold else 'bigram learner’s'} rate.",
+    ranges=False,
+)
+ten_runs = published.query("run == 'mean of ten runs'")
+uni, bi = (value(full, "F", model=model, sampler="site") for model in models)
+page.say(
+    f"Context helps. In the recorded run, {full['n'].max()} one-site chains average a token F of "
+    f"{uni:.1f} without it and {bi:.1f} with it. The published means of ten runs are "
+    f"{value(ten_runs, 'F', model='unigram')} and {value(ten_runs, 'F', model='bigram')}."
+)
+
+# %% [markdown]
+# ## What goes wrong
+#
+# On Brent, the unigram learner's boundaries are nearly all right, but it misses many. It believes
+# that words are independent, so when two keep turning up together, as in "what's that", its only
+# explanation is that they are one word. Such an error is a *collocation*.
+
+# %%
+errors = diagnostics.error_kinds(runs)
+frequent = diagnostics.top_words({"true words": gold, **found}, gold)
+
+# %% tags=["remove-input"]
+page.table(frequent, "The most frequent words and their counts. ✗ marks one that is no true word.")
+lengths = (
+    f"{measures(s, None)['word length']:.2f} for {name}"
+    for name, s in {"the true words": gold, **found}.items()
+    if s
+)
+page.say(f"The mean length of a word, in units, is {', '.join(lengths)}.")
+kinds = [recorded("errors").assign(data="recorded"), errors.assign(data="this run")]
+kinds = pd.concat(kinds).query("sampler == 'site'").drop(columns="sampler")
+page.estimates(
+    kinds.assign(model=kinds["model"] + ", " + kinds["data"]).drop(columns="data"),
+    "model",
+    "The one-site sampler's tokens by kind, in percent, with the range over chains. Goldwater et "
+    f"al. give {value(published, 'collocation', model='unigram')} and "
+    f"{value(published, 'collocation', model='bigram')} for the collocations.",
+)
+
+# %% [markdown]
+# If that is the cause, the errors should vanish when words really are independent. So we deal the
+# same words into utterances at random, and run the unigram learner again.
+
+# %%
+control = pd.DataFrame(columns=["order", "measure", *tables.MEASUREMENT])
+if gold:
+    control = replication.shuffled_control(
+        gold, models["unigram"], block_sweeps, seeds[:whole_chains]
+    )
+
+# %% tags=["remove-input"]
+page.say(
+    f"On shuffled Brent, the recorded token F rises from "
+    f"{value(full, 'F', model='unigram', sampler='block'):.1f} to "
+    f"{value(recorded('shuffled'), 'F'):.1f}. The published figure is "
+    f"{value(published, 'F', run='shuffled')}."
+    + (f" In this run it reaches {value(control, 'F'):.1f}." if gold else "")
+)
+
+# %% [markdown]
+# ## Had it just not converged?
+#
+# The paper puts its errors down to too few sweeps. If that were so, the true segmentation would be
+# more probable than the one found, and a better sampler would score better. Both can be checked.
+# R-hat compares the spread between chains with that within them, and is near one if they all
+# explore the same states.
+
+# %%
+trace = diagnostics.traces(runs)
+convergence = diagnostics.convergence(trace, models, {"true words": gold, "other tool": other})
+
+# %% tags=["remove-input"]
+page.figure(
+    plot.traces(trace),
+    "The log probability of every chain in this run against its sweeps, for each model and "
+    "sampler. Higher is more probable. The hottest part of each run is left out.",
+)
+both = [
+    recorded("convergence").assign(data="Brent, recorded"),
+    convergence.assign(data="this run"),
+]
+both = pd.concat(both)
+page.estimates(
+    only(both, ["−log P"]).drop(columns="measure"),
+    "data",
+    "−log P of the last states, with its range over chains. Lower is more probable. The bigram "
+    "values depend on how seatings are counted, so compare them only with each other.",
+    digits=0,
+)
+page.estimates(
+    only(both, ["R-hat"]).drop(columns="measure"),
+    "data",
+    "Split R-hat of the log probability at temperature 1.",
+)
+cost = {
+    state: value(recorded("convergence"), "−log P", model="unigram", state=state)
+    for state in ("true words", "site sampler", "block sampler")
+}
+page.say(
+    "On the whole of Brent, that belief fails. In the recorded run the unigram model rates its own "
+    f"answer {cost['true words'] - cost['site sampler']:,.0f} nats above the true one. The block "
+    f"sampler finds answers {cost['site sampler'] - cost['block sampler']:,.0f} nats better still, "
+    f"and token F goes from {uni:.1f} to {value(full, 'F', model='unigram', sampler='block'):.1f}. "
+    "The errors are the model's, and not the sampler's."
+)
+
+# %% [markdown]
+# ## The paper's experiments
+#
+# The paper spells new words from the corpus's own phoneme frequencies, discards an annealed
+# burn-in, and then keeps every tenth state. We do the same, at each size.
+#
+# ### Its table 1
+
+# %%
+papers = replication.papers_runs(parts, paper_sweeps)
+sampled = replication.sample_scores(papers)
+estimates = replication.estimators(papers, sampled)
+course = replication.score_traces(papers, sampled)
+truth = replication.against_the_truth(papers, parts, block_sweeps)
+bigrams = replication.bigram_runs(parts, paper_sweeps)
+
+
+# %% tags=["remove-input"]
+def beside(name, table):
+    """This run's rows, and the recorded ones for the whole of Brent unless this run has those."""
+    table = table.assign(data=table["utterances"].map("first {:,}, this run".format))
+    if not (on_brent and 0 in sizes):
+        whole = recorded(name).query("utterances == utterances.max()")
+        table = pd.concat([table, whole.assign(data="all Brent, recorded")])
+    return table.drop(columns="utterances")
+
+
+page.say(
+    f"This run's chains have {paper_sweeps:,} sweeps, of which {paper_sweeps // 11:,} are burn-in. "
+    "The recorded ones are as long as the paper's."
+)
+table_1 = recorded("estimates").query("estimate == 'mean of samples'")
+claimed = published.query("run == '100 utterances'").assign(source="the paper", utterances=100)
+live = estimates.query("estimate == 'mean of samples'").assign(source="this run")
+rows = pd.concat([claimed, table_1.assign(source="recorded"), live])
+page.estimates(
+    only(rows, [*NINE, "word length"])[["source", "utterances", "measure", *tables.MEASUREMENT]],
+    "measure",
+    "The paper's row for the start of Brent, beside our means over samples and chains.",
+    ranges=False,
+)
+at_100 = tables.select(table_1, utterances=100)
+ours = tables.select(at_100, measure="F").iloc[0]
+page.say(
+    f"The paper's token F of {value(claimed, 'F')} lies within the range of our recorded chains, "
+    f"{ours['low']:.1f} to {ours['high']:.1f}. Its boundary F of {value(claimed, 'BF')} does not "
+    f"replicate: ours is {value(at_100, 'BF'):.1f}, well above token F, as it should be when a "
+    "token needs two boundaries right. Nor do we find its undersegmentation on so little text: our "
+    f"words have {value(at_100, 'word length'):.2f} phonemes on average, and the paper's "
+    f"{value(claimed, 'word length')}."
+)
+
+# %% [markdown]
+# ### Examples, and convergence on a few utterances
+
+# %% tags=["remove-input"]
+last = {(t.conditions["model"], t.conditions["utterances"]): c for t, c in reversed(bigrams)}
+small = sorted({count for _, count in last})[:2]
+chosen = [*(("unigram", count) for count in small), ("bigram, types", small[-1])]
+few = {f"{name}, first {count:,}": last[name, count].segmentation for name, count in chosen}
+plot.examples(few, gold, count=min(10, small[0]))
+few_gold = text.first(small[-1]).gold
+page.table(
+    diagnostics.top_words({"true words": few_gold, **dict(list(few.items())[-2:])}, few_gold),
+    f"The most frequent words in the first {small[-1]:,} utterances, true and found.",
+)
+page.estimates(
+    only(beside("truth", truth), ["−log P", shown[0]]).sort_values("measure", kind="stable"),
+    "data",
+    "How the paper's unigram model rates each answer, and how the answer scores. A lower −log P is "
+    "more probable.",
+    ranges=False,
+)
+rated = recorded("truth").query("measure == '−log P'").set_index(["utterances", "state"])["value"]
+page.say(
+    "The belief fails on the paper's own ground too. On Brent's first 100 utterances, its model "
+    f"rates what its sampler finds {rated[100, 'true words'] - rated[100, 'site sampler']:.0f} nats "
+    "above the truth. And the paper finds 10 utterances easier than 100, where our recorded token "
+    f"F is {value(table_1, 'F', utterances=10):.1f} against {value(at_100, 'F'):.1f}."
+)
+
+# %% [markdown]
+# ### Burn-in, thinning and averaging
+
+# %% tags=["remove-input"]
+page.figure(
+    plot.curves(
+        only(beside("course", course), shown).assign(row="percent" if gold else "mean"),
+        x="sweep",
+        lines="measure",
+        rows="row",
+        columns="data",
+        label="sweep",
+        evenly=False,
+    ),
+    "The scores along the paper's schedule. They climb during the annealed burn-in, and then "
+    "wander. Bands span the chains.",
+)
+page.estimates(
+    only(beside("estimates", estimates), shown[:1]).drop(columns="measure"),
+    "data",
+    f"Five ways to turn a chain into one figure for {shown[0]}, with the range over chains. The "
+    "vote keeps each boundary whose posterior probability is above one half.",
+)
+ways = tables.select(recorded("estimates"), utterances=100, measure="F").set_index("estimate")
+gain = ways["value"] - ways.loc["mean of samples", "value"]
+page.say(
+    "None of this matters much. On Brent's first 100 utterances, thinning ten times more changes "
+    f"token F by {gain['thinned ten times more']:+.1f}, leaving the burn-in in by "
+    f"{gain['burn-in left in']:+.1f}, and voting by {gain['vote of samples']:+.1f}. Chains that "
+    f"differ only in their seed lie up to {ours['high'] - ours['low']:.1f} points apart, so a "
+    "second chain is worth more than a longer one."
+)
+
+# %% [markdown]
+# ### The parameters α₀ and p#
+#
+# These are questions about the model, so we use the block sampler to come as near to its posterior
+# as we can.
+
+# %%
+varied = replication.vary(parts, block_sweeps, alpha0=alpha0_values, p_stop=p_stop_values)
+spelling = replication.phoneme_distributions(parts, block_sweeps)
+
+# %% tags=["remove-input"]
+page.figure(
+    plot.curves(
+        only(beside("parameters", varied), [*shown, "R"]).replace(
+            {"alpha0": "against α₀", "p_stop": "against p#"}
+        ),
+        x="setting",
+        lines="measure",
+        rows="parameter",
+        columns="data",
+        label="setting",
+    ),
+    "The unigram learner's scores against α₀ (above) and p# (below), at each size of corpus. The "
+    "other parameter has the paper's value. Bands span the chains.",
+)
+swept = recorded("parameters").set_index(["parameter", "measure", "utterances", "setting"])
+swept = swept["value"].sort_index()
+best = (f"{f.droplevel(0).idxmax():g} on {n:,}" for n, f in swept["alpha0", "F"].groupby(level=0))
+recall = swept["p_stop", "R", 100]
+page.say(
+    "The paper finds α₀ best near its own setting. In the recorded run the best value for token F "
+    f"is {', '.join(best)} utterances, and the curves are flat below that setting. The paper also "
+    "says that a low p#, by favouring long words, improves recall. It does the opposite: on 100 "
+    f"utterances recall is {recall.iloc[0]:.1f} at p# = {recall.index[0]} and "
+    f"{recall.iloc[-1]:.1f} at p# = {recall.index[-1]}."
+)
+
+# %% [markdown]
+# ### Uniform or empirical phonemes
+
+# %% tags=["remove-input"]
+page.estimates(
+    only(beside("phonemes", spelling), [*shown, "word length"]),
+    "data",
+    "The unigram learner with each way to spell new words, with the range over chains.",
+)
+spelt = tables.select(recorded("phonemes"), utterances=100)
+uniform, empirical = (tables.select(spelt, phonemes=kind) for kind in ("uniform", "empirical"))
+page.say(
+    "The paper turned to empirical phonemes because uniform ones cut words too short. On Brent's "
+    f"first 100 utterances they do lengthen words, from {value(uniform, 'word length'):.2f} to "
+    f"{value(empirical, 'word length'):.2f} phonemes. But token F does not gain: it goes from "
+    f"{value(uniform, 'F'):.1f} to {value(empirical, 'F'):.1f}."
+)
+
+# %% [markdown]
+# ### A "nice" start
+#
+# The paper checks its sampler by starting from the true segmentation with $k$ random sites
+# flipped, and reports that it recovers the truth exactly when $k$ is one. These runs are as long as
+# the burn-in above, and are not annealed, since heat would wipe out the start.
+
+# %%
+nice = replication.nice_starts(parts, paper_sweeps // 11, flips)
+
+# %% tags=["remove-input"]
+starts = (
+    beside("nice", nice)
+    if gold
+    else recorded("nice").assign(
+        data=lambda t: t["utterances"].map("Brent's first {:,}, recorded".format)
+    )
+)
+page.figure(
+    plot.curves(
+        only(starts, ["F", "BF", "LF"]).assign(row="percent"),
+        x="flips",
+        lines="measure",
+        rows="row",
+        columns="data",
+        label="flips k",
+    ),
+    "Scores after starting from the true boundaries with k random flips. Bands span the chains.",
+)
+one_flip = tables.select(recorded("nice"), flips=1, measure="F").set_index("utterances")["value"]
+page.say(
+    "Scores fall with k and then level off, as the paper says. But the truth is not recovered, nor "
+    f"even kept: with one flip, the recorded token F ends at {one_flip[10]:.1f} on the paper's 10 "
+    f"utterances. On all of Brent it stays at {one_flip.iloc[-1]:.1f}, although the model prefers "
+    "another answer. That shows how firmly one-site moves get stuck, and not that they are right."
+)
+
+# %% [markdown]
+# ### The bigram learner in numbers
+#
+# The paper judges its bigram learner by eye. It also backs off to the number of distinct *pairs*
+# that a word ends, where the model calls for the number of *tables*. We run both.
+
+# %%
+numbers = final_scores(bigrams)
+distances = replication.backoff_distances(10 * paper_sweeps, seed)
+
+# %% tags=["remove-input"]
+page.estimates(
+    only(beside("bigram", numbers), shown[:1]).drop(columns="measure"),
+    "data",
+    f"{shown[0].capitalize()} under the paper's schedule and phonemes, with the range over chains.",
+)
+page.estimates(
+    distances,
+    "measure",
+    "How far the paper's back-off lies from the exact model on tiny corpora, in total variation. "
+    "“Noise” is the distance between two chains of the exact model.",
+    digits=3,
+)
+by_size = recorded("bigram").query("measure == 'F'").pivot(index="utterances", columns="model")
+little, much = by_size["value"].loc[100], by_size["value"].iloc[-1]
+page.say(
+    "Context needs data. On the paper's 100 utterances its bigram learner is the worse one, with a "
+    f"recorded token F of {little['bigram, types']:.1f} against {little['unigram']:.1f}, so what "
+    "the paper saw by eye does not replicate. On all of Brent it wins by "
+    f"{much['bigram, types']:.1f} to {much['unigram']:.1f}. Counting tables gives "
+    f"{much['bigram, tables']:.1f} there, so the approximation costs little."
+)
+
+# %% tags=["hide-input"] mystnb={"code_prompt_show": "Show how the tables are saved"}
+tables.save(
+    "unigram_bigram",
+    scores=scores,
+    baselines=simple,
+    errors=errors,
+    shuffled=control,
+    traces=trace,
+    convergence=convergence,
+    estimates=estimates,
+    course=course,
+    parameters=varied,
+    phonemes=spelling,
+    nice=nice,
+    bigram=numbers,
+    truth=truth,
+    backoff=distances,
+)
+
+# %% [markdown]
+# ## Where it breaks
+#
+# - The learner is handed perfect phonemes, with one pronunciation for each word. Real speech has
+#   neither.
+# - It remembers the whole corpus and goes over it many times, as no infant could.
+# - On a large corpus no chain visits the whole posterior. Each settles among states of its own,
+#   which is what an R-hat well above one says, so trust the spread between chains and not that
+#   within one.
+# - The settings are those that Goldwater et al. chose on the Brent corpus itself. Another language
+#   may want others.
