@@ -208,7 +208,7 @@ change = tables.select(ten, measure="F change").iloc[0]
 page.say(
     "The dip does not replicate. In the recorded run, 10 words with an infinite boost change token "
     f"F by {change['value']:+.1f} on average ({change['low']:+.1f} to {change['high']:+.1f}). But "
-    f"{value(ten, 'worse'):.0f}% of single runs do come out worse, so one run can easily show a dip."
+    f"{value(ten, 'worse'):.0f}% of single runs come out worse, so one run can easily show a dip."
 )
 page.say(
     f"Nor are contractions to blame. They make up {value(ten, 'contractions lost'):.1f}% of the "
@@ -217,8 +217,8 @@ page.say(
     f"{value(ten, 'F change, other words known'):+.1f}."
 )
 page.say(
-    "A real dip does come from a prior that outweighs the data. If each of 10 words counts as heard "
-    "1,000 times, every other word becomes so unlikely that the change is "
+    "A real dip does come from a prior that outweighs the data. If each of 10 words counts as "
+    "heard 1,000 times, every other word becomes so unlikely that the change is "
     f"{value(known_dip, 'F change', use='heard 1000 times', size=10):+.1f}."
 )
 
