@@ -147,8 +147,9 @@ page.say(
 # %% [markdown]
 # ## Does it help with the other words?
 #
-# A learner that is told a word will of course find it. The interesting gain is on the words that it
-# was *not* told. So we score the two kinds apart, and compare each with the same chain's score on
+# It is no surprise if a learner gets better at the words that it was told. The interesting gain is
+# on the words that it was *not* told.
+# So we score the two kinds apart, and compare each with the same chain's score on
 # the same words when it knows nothing.
 
 # %% tags=["remove-input"]
@@ -208,7 +209,8 @@ change = tables.select(ten, measure="F change").iloc[0]
 page.say(
     "The dip does not replicate. In the recorded run, 10 words with an infinite boost change token "
     f"F by {change['value']:+.1f} on average ({change['low']:+.1f} to {change['high']:+.1f}). But "
-    f"{value(ten, 'worse'):.0f}% of single runs come out worse, so one run can easily show a dip."
+    f"{value(ten, 'worse'):.0f}% of single runs come out worse, so one run can easily show a dip. "
+    f"On all of Brent, 10 words change next to nothing: {boosted[10] - boosted[0]:+.1f}."
 )
 page.say(
     f"Nor are contractions to blame. They make up {value(ten, 'contractions lost'):.1f}% of the "

@@ -184,6 +184,8 @@ for curve, wins in ahead.groupby("curve"):
 #
 # - Deep layers have few frames a second, and so cannot land on many phone boundaries whatever they
 #   know. A fall with depth is partly a fall in resolution.
+# - We keep the authors' range of thresholds. In shallow layers even the highest can let through far
+#   more peaks than there are words, and the R-value then falls below chance.
 # - Every word boundary is also a syllable and a phone boundary, so a good detector of phones gets
 #   some credit for words.
 # - The paper keeps only the final state of the last LSTM. The curves of that layer are our

@@ -422,8 +422,8 @@ rated = recorded("truth").query("measure == '−log P'").set_index(["utterances"
 page.say(
     "The belief fails on the paper's own ground too. On Brent's first 100 utterances, its model "
     f"rates what its sampler finds {rated[100, 'true words'] - rated[100, 'site sampler']:.0f} "
-    "nats above the truth. And the paper finds 10 utterances easier than 100, where our recorded token "
-    f"F is {value(table_1, 'F', utterances=10):.1f} against {value(at_100, 'F'):.1f}."
+    "nats above the truth. And the paper finds 10 utterances easier than 100, where our recorded "
+    f"token F is {value(table_1, 'F', utterances=10):.1f} against {value(at_100, 'F'):.1f}."
 )
 
 # %% [markdown]

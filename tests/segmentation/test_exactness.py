@@ -80,10 +80,11 @@ def test_the_boost_is_the_papers(boost):
     assert total_variation(found, limit) < 0.01
 
 
-@pytest.mark.parametrize("utterances", CORPORA, ids="-".join)
+@pytest.mark.parametrize("utterances", [*CORPORA[:2], ["ab"] * 4], ids="-".join)
 def test_type_back_off_follows_its_own_formula(utterances):
-    model = Bigram(alpha0=2, alpha1=4, p_stop=0.6, backoff="types")
+    model = Bigram(alpha0=2, p_stop=0.8, backoff="types")
     found = visits(utterances, model, ("site",))
+    assert total_variation(found, posterior(utterances, Bigram(alpha0=2, p_stop=0.8))) > 0.01
     assert total_variation(found, site_sampler_limit(utterances, model)) < 0.01
 
 

@@ -12,6 +12,7 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
+from papermill.translators import PythonTranslator
 
 from firstwords.errors import InputError
 from firstwords.publishing.failure import BuildError
@@ -68,7 +69,19 @@ def execute(
         raise BuildError(f"{message}\n{traceback}") from error
     except DeadKernelError as error:
         raise BuildError(f"chapter {chapter}: Python died, perhaps for want of memory") from error
-    for cell in executed.cells:
+    return _for_publication(executed, parameters)
+
+
+def _for_publication(node: NotebookNode, parameters: Mapping[str, Any]) -> NotebookNode:
+    """Drop the progress reports, and cut the paths among the parameters down to file names."""
+    shown = {
+        name: Path(value).name if isinstance(value, str) and Path(value).is_absolute() else value
+        for name, value in parameters.items()
+    }
+    node.metadata.papermill.parameters = {}
+    for cell in node.cells:
+        if "injected-parameters" in cell.metadata.get("tags", []):
+            cell.source = PythonTranslator.codify(shown, "Parameters of this run").strip()
         if cell.cell_type == "code":
             cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
-    return executed
+    return node

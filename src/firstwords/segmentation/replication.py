@@ -225,14 +225,14 @@ def backoff_distances(sweeps: int, seed: int) -> pd.DataFrame:
     A second chain of the exact model shows how much of a distance is noise.
     """
     plan, rows = Schedule(("site",), sweeps, 0), []
-    for model in (Bigram(), Bigram(alpha0=2, alpha1=4)):
+    for model in (Bigram(), Bigram(alpha0=20, p_stop=0.5)):
         for lines in (["aaaa"], ["abab", "ab"], ["ab"] * 4):
             job = Job(
                 from_words([line] for line in lines).corpus, model, plan, seed, samples=sweeps
             )
             types = replace(job, model=replace(model, backoff="types"))
             exact, *others = run_all([job, types, replace(job, seed=seed + 1)])
-            which = {"α₀, α₁": f"{model.alpha0:g}, {model.alpha1:g}", "corpus": " / ".join(lines)}
+            which = {"α₀, p#": f"{model.alpha0:g}, {model.p_stop:g}", "corpus": " / ".join(lines)}
             distances = (_distance(exact, other) for other in others)
             rows.append((which, dict(zip(["type back-off", "noise"], distances, strict=True))))
     return summarise(rows)
