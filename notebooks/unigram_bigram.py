@@ -486,11 +486,11 @@ page.figure(
 )
 swept = recorded("parameters").set_index(["parameter", "measure", "utterances", "setting"])
 swept = swept["value"].sort_index()
-best = (f"{f.droplevel(0).idxmax():g} on {n:,}" for n, f in swept["alpha0", "F"].groupby(level=0))
+best = (f"{f.droplevel(0).idxmax():g} for {n:,}" for n, f in swept["alpha0", "F"].groupby(level=0))
 recall = swept["p_stop", "R", 100]
 page.say(
-    "The paper finds α₀ best near its own setting. In the recorded run the best value for token F "
-    f"is {', '.join(best)} utterances, and the curves are flat below that setting. The paper also "
+    f"The paper finds a peak near α₀ = {Unigram().alpha0:g}. We too see token F fall above that, "
+    f"but not below: the recorded best is α₀ = {', '.join(best)} utterances. The paper also "
     "says that a low p#, by favouring long words, improves recall. It does the opposite: on 100 "
     f"utterances recall is {recall.iloc[0]:.1f} at p# = {recall.index[0]} and "
     f"{recall.iloc[-1]:.1f} at p# = {recall.index[-1]}."
@@ -577,7 +577,8 @@ page.estimates(
 by_size = recorded("bigram").query("measure == 'F'").pivot(index="utterances", columns="model")
 little, much = by_size["value"].loc[100], by_size["value"].iloc[-1]
 page.say(
-    "Context needs data. On the paper's 100 utterances its bigram learner is the worse one, with a "
+    "With these settings, context needs data. On the paper's 100 utterances its bigram learner is "
+    "the worse one, with a "
     f"recorded token F of {little['bigram, types']:.1f} against {little['unigram']:.1f}, so what "
     "the paper saw by eye does not replicate. On all of Brent it wins by "
     f"{much['bigram, types']:.1f} to {much['unigram']:.1f}. Counting tables gives "

@@ -42,10 +42,11 @@ def traces(table: pd.DataFrame) -> Figure:
     """The log probability of each chain against its sweeps, once the worst of the heat is over."""
 
     def draw(axes: Axes, part: pd.DataFrame) -> None:
-        late = part[part["sweep"] >= 0.4 * part["sweep"].max()]
+        cold = part.loc[part["cold"], "sweep"]
+        late = part[part["sweep"] >= 0.7 * cold.min()]
         for _, rows in late.groupby("seed"):
             axes.plot(rows["sweep"], rows["value"], color=COLOURS[rows["model"].iloc[0]], lw=0.7)
-        cold = part.loc[part["cold"], "sweep"]
+        axes.locator_params(axis="x", nbins=4)
         axes.axvspan(cold.min(), cold.max(), color="#EEEEEE", zorder=0, label="temperature 1")
         axes.yaxis.set_major_formatter(_THOUSANDS)
         axes.set_xlabel("sweep")
