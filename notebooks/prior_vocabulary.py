@@ -182,7 +182,7 @@ page.say(
 
 # %%
 excerpt, many = everything.first(dip_utterances), seeds(seed, dip_vocabularies)
-dip = pd.DataFrame(columns=["use", "size", "measure", *tables.MEASUREMENT])
+dip = pd.DataFrame()
 if excerpt.gold:
     dip = prior_words.dip(excerpt, PAPERS_UNIGRAM, dip_sizes, how, sweeps, many)
 tables.save("prior_vocabulary", curves=curves, dip=dip)
