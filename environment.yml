@@ -1,7 +1,6 @@
 name: firstwords
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.11
   - pip
