@@ -359,7 +359,7 @@ sampled = replication.sample_scores(papers)
 estimates = replication.estimators(papers, sampled)
 course = replication.score_traces(papers, sampled)
 truth = replication.against_the_truth(papers, parts, block_sweeps)
-bigrams = replication.bigram_runs(parts, paper_sweeps)
+bigrams = replication.bigram_runs(papers, parts, paper_sweeps)
 
 
 # %% tags=["remove-input"]

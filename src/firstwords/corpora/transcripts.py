@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -28,12 +28,12 @@ class Transcript:
     def first(self, utterances: int) -> "Transcript":
         """The first utterances as a corpus of their own, or with 0 all of them."""
         require(utterances >= 0, f"utterances must be 0 (all) or more, not {utterances}")
+        if not utterances:
+            return self
         whole = self.gold or Segmentation(self.corpus, self.corpus.final)
-        part = from_words(whole.utterances()[: utterances or None])
+        part = from_words(whole.utterances()[:utterances])
         numbers, gold = self.numbers[: len(part.corpus.ends)], self.gold and part
-        return Transcript(
-            self.name, self.description, part.corpus, gold, numbers, self.contractions
-        )
+        return replace(self, corpus=part.corpus, gold=gold, numbers=numbers)
 
 
 def symbols(text: str) -> Word:

@@ -128,27 +128,30 @@ def dip(
     """
     gold = text.gold
     assert gold is not None, "the dip is measured against a gold"
-    orders, tokens = [learning_order(gold, seed) for seed in seeds], gold.words()
-    jobs = {}
-    for label, use in how.items():
+    tokens, vocabularies, suspects = gold.words(), {}, {}
+    for seed in seeds:
+        order = learning_order(gold, seed)
         for size in sizes:
-            for seed, order in zip(seeds, orders, strict=True):
-                words = order[:size]
-                more = contractions_of(words, text)
-                others = _look_alikes(more, order[size:], text)
-                for role, known in enumerate([[], words, words + more, words + others]):
-                    jobs[label, size, seed, role] = _job(text, model, sweeps, seed, known, use)
+            words = order[:size]
+            suspects[size, seed] = more = contractions_of(words, text)
+            others = _look_alikes(more, order[size:], text)
+            vocabularies[size, seed] = [[], words, words + more, words + others]
+    jobs = {
+        (label, size, seed, role): _job(text, model, sweeps, seed, known, use)
+        for label, use in how.items()
+        for (size, seed), four in vocabularies.items()
+        for role, known in enumerate(four)
+    }
     chains = run_all(list(jobs.values()))
     found = {which: chain.segmentation for which, chain in zip(jobs, chains, strict=True)}
     rows = []
     for label, size in dict.fromkeys(which[:2] for which in jobs):
         scores, lost = [], []
-        for seed, order in zip(seeds, orders, strict=True):
+        for seed in seeds:
             runs = [found[label, size, seed, role] for role in range(4)]
             scores.append([measures(each, gold)["F"] for each in runs])
             missed = np.flatnonzero(right_tokens(gold, runs[0]) & ~right_tokens(gold, runs[1]))
-            suspects = contractions_of(order[:size], text)
-            lost.append([sum(tokens[index] in suspects for index in missed), len(missed)])
+            lost.append([sum(tokens[i] in suspects[size, seed] for i in missed), len(missed)])
         _, change, amended, control = (np.array(scores) - np.array(scores)[:, :1]).T
         measured = {
             "F change": intervals.mean(change),

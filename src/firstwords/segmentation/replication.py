@@ -191,15 +191,14 @@ def nice_starts(parts: Excerpts, sweeps: int, flips: Sequence[int]) -> pd.DataFr
     return final_scores(run(trials))
 
 
-def bigram_runs(parts: Excerpts, sweeps: int) -> list[Outcome]:
-    """Section 6.6 in numbers: the paper's schedule and phonemes, with each kind of back-off."""
-    models: dict[str, Model] = {
-        "unigram": PAPERS_UNIGRAM,
-        "bigram, tables": Bigram(phonemes="empirical"),
-        "bigram, types": Bigram(phonemes="empirical", backoff="types"),
-    }
-    plan = papers_schedule(sweeps)
-    return run([t for name, m in models.items() for t in parts.trials(m, plan, model=name)])
+def bigram_runs(papers: Sequence[Outcome], parts: Excerpts, sweeps: int) -> list[Outcome]:
+    """Section 6.6 in numbers: the paper's unigram runs, then the same with each bigram back-off."""
+    trials = []
+    for backoff in ("tables", "types"):
+        model = Bigram(phonemes="empirical", backoff=backoff)
+        trials += parts.trials(model, papers_schedule(sweeps), model=f"bigram, {backoff}")
+    unigram = [(replace(t, conditions={**t.conditions, "model": "unigram"}), c) for t, c in papers]
+    return unigram + run(trials)
 
 
 def shuffled(gold: Segmentation, seed: int) -> Segmentation:
