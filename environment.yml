@@ -16,6 +16,7 @@ dependencies:
   - jupyter-book>=1,<2
   - jupyter_client
   - jupytext
+  - llvmlite
   - matplotlib-base>=3.8
   - nbclient
   - nbformat
@@ -29,6 +30,7 @@ dependencies:
   - pydantic>=2
   - pytorch>=2.6
   - pyyaml
+  - safetensors
   - scikit-learn>=1.5
   - scipy
   - seaborn-base>=0.13
@@ -41,6 +43,7 @@ dependencies:
   - distributed
   - editables
   - hatchling
+  - librosa
   - mypy
   - pytest
   - ruff

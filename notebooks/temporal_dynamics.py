@@ -40,9 +40,9 @@ rates: list[float] = [0.85, 1.0, 1.15]
 unnamed: float = 0.3
 # Pairs in a batch.
 batch_size: int = 40
-# The margin M of the triplet loss.
+# The margin M of the paper recipe's triplet loss.
 margin: float = 0.2
-# Adam's step size; 0 takes the recipe's. The quick recipe triples it for the RNN.
+# The optimiser's step size; 0 takes the recipe's.
 learning_rate: float = 0.0
 # How many development utterances to fit and tune on, and how many test utterances to score.
 utterances: int = 400
@@ -60,8 +60,8 @@ from firstwords.corpora.catalogue import captioned_pictures
 from firstwords.figures import grounding as plot
 from firstwords.figures import page
 from firstwords.grounding.pairs import perceive
+from firstwords.grounding.recipes import named_recipe
 from firstwords.grounding.runs import compare, train
-from firstwords.grounding.training import named_recipe
 
 # %% [markdown]
 # ## Three curves

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from firstwords.commands import publishing, segmenting
+from firstwords.commands import publishing, segmenting, training
 from firstwords.errors import InputError
 from firstwords.publishing.failure import BuildError
 
@@ -21,6 +21,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = _Parser("firstwords", description="How could an infant find words in speech?")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     publishing.add_to(commands)
+    training.add_to(commands)
     segmenting.add_to(commands)
     try:
         args = parser.parse_args(arguments)

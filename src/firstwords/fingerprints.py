@@ -12,7 +12,7 @@ import numpy as np
 
 PACKAGE = Path(__file__).parent
 # These move results about and cannot change one, so editing them discards nothing.
-NEUTRAL = {"firstwords.store", "firstwords.parallel", "firstwords.progress"}
+NEUTRAL = {f"firstwords.{name}" for name in ("store", "mapped", "parallel", "progress")}
 
 
 def digest(value: object) -> str:
@@ -26,6 +26,8 @@ def digest(value: object) -> str:
 
 
 def _content(value: Any) -> object:
+    if hasattr(value, "fingerprint"):
+        return value.fingerprint
     if dataclasses.is_dataclass(value):
         fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
         return [type(value).__name__, fields]
@@ -35,7 +37,8 @@ def _content(value: Any) -> object:
     if isinstance(value, np.generic):
         return value.item()
     if isinstance(value, Path):
-        return hashlib.sha256(value.read_bytes()).hexdigest()
+        with value.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
     if hasattr(value, "state_dict"):
         weights = {name: tensor.cpu().numpy() for name, tensor in value.state_dict().items()}
         return [type(value).__name__, weights]

@@ -6,8 +6,9 @@ import os
 import uuid
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Generic, ParamSpec
+from typing import Any, BinaryIO, Generic, ParamSpec
 
 import numpy as np
 import platformdirs
@@ -18,6 +19,12 @@ from firstwords.parallel import in_parallel
 FORMAT = 1
 Arrays = dict[str, np.ndarray]
 Parameters = ParamSpec("Parameters")
+
+
+def under(prefix: str, arrays: Arrays) -> Arrays:
+    """The arrays whose names begin with a prefix and a slash, by the rest of their names."""
+    start = f"{prefix}/"
+    return {name.removeprefix(start): v for name, v in arrays.items() if name.startswith(start)}
 
 
 def folder() -> Path:
@@ -36,16 +43,23 @@ def read(file: Path) -> Arrays | None:
     return arrays if arrays.pop("format", None) == FORMAT else None
 
 
-def write(file: Path, arrays: Arrays) -> None:
-    """Write an entry whole or not at all."""
+@contextmanager
+def whole_or_not(file: Path) -> Iterator[BinaryIO]:
+    """A stream that takes the file's place only once it is written to its end."""
     file.parent.mkdir(parents=True, exist_ok=True)
     partial = file.with_suffix(f".{uuid.uuid4().hex}.part")
     try:
         with partial.open("wb") as stream:
-            np.savez(stream, allow_pickle=False, format=FORMAT, **arrays)
+            yield stream
         partial.replace(file)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write(file: Path, arrays: Arrays) -> None:
+    """Write an entry whole or not at all."""
+    with whole_or_not(file) as stream:
+        np.savez(stream, allow_pickle=False, format=FORMAT, **arrays)
 
 
 class Stored(Generic[Parameters]):

@@ -15,9 +15,13 @@ def save(chapter: str, **tables: pd.DataFrame) -> None:
     folder = Path(os.environ.get("FIRSTWORDS_TABLES", "tables"), chapter)
     folder.mkdir(parents=True, exist_ok=True)
     for name, table in tables.items():
-        conditions = [column for column in table if column not in MEASUREMENT]
-        tidy = table.reindex(columns=conditions + MEASUREMENT)
-        tidy.to_csv(folder / f"{name}.csv", index=False, float_format="%.7g")
+        write(folder / f"{name}.csv", table)
+
+
+def write(file: Path, table: pd.DataFrame) -> None:
+    """Write a table with its conditions first and its measurement last."""
+    conditions = [column for column in table if column not in MEASUREMENT]
+    table.reindex(columns=conditions + MEASUREMENT).to_csv(file, index=False, float_format="%.7g")
 
 
 def recorded(chapter: str, name: str) -> pd.DataFrame:

@@ -1,76 +1,24 @@
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
 import numpy as np
 import pytest
 import torch
-from reference import networks
-from torch.nn.functional import normalize
+from reference.toys import PAIRS
 
+from firstwords import store
 from firstwords.errors import InputError
-from firstwords.grounding.losses import impostors, triplet_loss
-from firstwords.grounding.pairs import Pairs
-from firstwords.grounding.retrieval import chance, ranks
-from firstwords.grounding.runs import learning_curves, recalls, train
-from firstwords.grounding.training import Recipe, fit, named_recipe, search, shuffled_batches
+from firstwords.grounding import training
+from firstwords.grounding.learner import Learner
+from firstwords.grounding.recipes import RECIPES, Recipe, named_recipe
+from firstwords.grounding.reports import learning_curves, recalls
+from firstwords.grounding.retrieval import DIRECTIONS
+from firstwords.grounding.runs import train
+from firstwords.grounding.training import fit, learn, search
 
-
-def toy_pairs(seed):
-    """Each of 30 pictures has a sound of its own, somewhere in two noisy utterances."""
-    rng, sounds = np.random.default_rng(seed), np.random.default_rng(0).normal(size=(30, 40))
-    picture_of = np.repeat(np.arange(30), 2)
-    speech = [0.2 * rng.normal(size=(rng.integers(30, 50), 40)) for _ in picture_of]
-    for frames, picture in zip(speech, picture_of, strict=True):
-        frames[rng.integers(15) :][:15] += sounds[picture]
-    return Pairs([x.astype(np.float16) for x in speech], np.eye(30, dtype=np.float32), picture_of)
-
-
-PAIRS = {"train": toy_pairs(1), "dev": toy_pairs(2), "test": toy_pairs(3)}
-
-
-def test_the_loss_with_one_impostor_is_equation_2():
-    torch.manual_seed(0)
-    speech, images = normalize(torch.randn(12, 5)), normalize(torch.randn(12, 5))
-    similarity = speech @ images.T
-    captions, pictures = (impostors(similarity, torch.arange(12), "one") for _ in range(2))
-    expected = networks.equation_2(speech, images, captions.argmax(1), pictures.argmax(1), 0.2)
-    assert 12 * triplet_loss(similarity, captions, pictures, 0.2).item() == pytest.approx(expected)
-
-
-@pytest.mark.parametrize("kind", ["one", "hard"])
-def test_a_caption_of_the_same_picture_is_never_an_impostor(kind):
-    pictures = torch.tensor([0, 0, 0, 1, 1, 2])
-    for _ in range(50):
-        weights = impostors(torch.rand(6, 6), pictures, kind)
-        assert not weights[pictures[:, None] == pictures].any()
-        np.testing.assert_allclose(weights.sum(dim=1), 1, atol=1e-6)
-    assert not impostors(torch.rand(3, 3), torch.zeros(3), kind).any()
-
-
-@pytest.mark.parametrize("k", [1, 5, 10])
-def test_recall_equals_the_slow_reference(k, monkeypatch):
-    monkeypatch.setattr("firstwords.grounding.retrieval._ROWS", 7)
-    rng, picture_of = np.random.default_rng(k), np.repeat(np.arange(40), 5)
-    images = rng.normal(size=(40, 6))
-    speech = images[picture_of] + 2 * rng.normal(size=(200, 6))
-    ours = {way: (r <= k).mean() for way, r in ranks(speech, images, picture_of).items()}
-    assert ours == pytest.approx(networks.recall(speech, images, picture_of, k))
-
-
-@pytest.mark.parametrize("value", [1.0, np.nan])
-def test_a_collapsed_encoder_recalls_nothing(value):
-    found = ranks(np.full((60, 4), value), np.full((30, 4), value), np.repeat(np.arange(30), 2))
-    assert all((places > 10).all() for places in found.values())
-
-
-def test_chance_is_what_random_embeddings_get():
-    rng, picture_of = np.random.default_rng(0), np.repeat(np.arange(30), 5)
-    runs = [ranks(*(rng.normal(size=(n, 200)) for n in (150, 30)), picture_of) for _ in range(200)]
-    for way, expected in chance(picture_of, 10).items():
-        assert np.mean([run[way] <= 10 for run in runs]) == pytest.approx(expected, abs=0.02)
-
-
-def test_an_epoch_deals_every_utterance_once():
-    rng = np.random.default_rng(0)
-    batches = shuffled_batches(rng.integers(50, 500, 103), 5, rng)
-    assert sorted(np.concatenate(batches)) == list(range(103))
+SPLITS = PAIRS["train"], PAIRS["dev"]
 
 
 @pytest.mark.parametrize("encoder", ["cnn0", "cnn1", "rnn"])
@@ -79,18 +27,108 @@ def test_training_learns_and_keeps_the_best_development_epoch(encoder):
     table = recalls(runs, PAIRS["test"], ks=[5]).query("direction == 'speech_to_image'")
     recall = table.set_index("model")["value"]
     assert recall["trained"] > 0.8 > 0.4 > recall["untrained"]
-    curves = learning_curves(runs, PAIRS["dev"]).query("measure != 'loss'")
+    curves = learning_curves(runs, PAIRS["dev"]).query("measure in @DIRECTIONS")
     kept = np.mean([(r <= 10).mean() for r in search(runs[0].trained, PAIRS["dev"]).values()])
     assert kept == pytest.approx(curves.groupby("epoch")["value"].mean().max())
+    twin = search(runs[0].untrained, PAIRS["dev"])
+    assert all(np.array_equal(twin[way], runs[0].dev_ranks[way][0]) for way in DIRECTIONS)
 
 
 def test_the_seed_decides_the_weights():
     recipe, name = named_recipe("paper", width=0.02, epochs=2), "weights/speech_projection.weight"
-    a, b, c = (
-        fit.compute("cnn1", PAIRS["train"], PAIRS["dev"], recipe, s)[name] for s in (0, 0, 1)
-    )
+    a, b, c = (fit.compute("cnn1", *SPLITS, recipe, seed)[name] for seed in (0, 0, 1))
     assert np.array_equal(a, b)
     assert not np.array_equal(a, c)
+
+
+def at_step(number, action, monkeypatch):
+    """Do something to the learner before one of its steps. Gives the list of steps begun."""
+    step, begun = Learner.step, []
+
+    def watched(learner, *args):
+        begun.append(args)
+        if len(begun) == number:
+            action(learner)
+        return step(learner, *args)
+
+    monkeypatch.setattr(Learner, "step", watched)
+    return begun
+
+
+def interrupt(learner):
+    raise KeyboardInterrupt
+
+
+@pytest.mark.parametrize("name", RECIPES)
+@pytest.mark.parametrize("encoder", ["cnn0", "rnn"])
+def test_a_run_stopped_inside_an_epoch_resumes_to_the_same_weights(
+    encoder, name, empty_store, monkeypatch
+):
+    monkeypatch.setattr(training, "CHECK_STEPS", 2)
+    monkeypatch.setattr(training, "CHECKPOINT_SECONDS", -1)
+    arguments = encoder, *SPLITS, named_recipe(name, width=0.03, epochs=3, batch_size=12), 0
+    whole = fit.compute(*arguments)
+    begun = at_step(9, interrupt, monkeypatch)
+    with pytest.raises(KeyboardInterrupt):
+        fit(*arguments)
+    resumed = fit(*arguments)
+    assert len(begun) == 9 + (15 - 7)
+    for key in whole.keys() - {"seconds"}:
+        np.testing.assert_array_equal(resumed[key], whole[key], err_msg=key)
+    assert not list(empty_store.rglob("*.checkpoint"))
+
+
+def test_a_nan_loss_stops_the_run_and_the_last_good_checkpoint_stays(tmp_path, monkeypatch):
+    at_step(7, lambda learner: learner.model.encoder.biases[0].data.fill_(torch.nan), monkeypatch)
+    recipe, checkpoint = Recipe(width=0.03, epochs=3, batch_size=12), tmp_path / "checkpoint.npz"
+    with pytest.raises(InputError, match=r"NaN by step 10: lower .* stays in .*checkpoint\.npz"):
+        learn("cnn1", *SPLITS, recipe, 0, checkpoint)
+    saved = store.read(checkpoint)
+    assert saved["step"] == 5
+    assert all(np.isfinite(weight).all() for weight in store.under("latest", saved).values())
+
+
+def test_a_checkpoint_is_not_taken_up_with_other_data(tmp_path):
+    recipe, checkpoint = Recipe(width=0.02, epochs=1), tmp_path / "checkpoint.npz"
+    learn("cnn1", *SPLITS, recipe, 0, checkpoint)
+    for other in PAIRS["test"], replace(PAIRS["train"], images=5 * PAIRS["train"].images):
+        with pytest.raises(InputError, match="made from other data"):
+            learn("cnn1", other, PAIRS["dev"], recipe, 0, checkpoint)
+
+
+GRADIENTS = """
+import sys
+import numpy as np
+from reference.toys import PAIRS
+from firstwords.grounding import processes
+from firstwords.grounding.learner import Learner, untrained
+from firstwords.grounding.recipes import named_recipe
+
+def gradients():
+    for encoder, name in ("cnn0", "quick"), ("rnn", "quick"), ("cnn1", "paper"):
+        recipe = named_recipe(name, width=0.05, dropout=False, bfloat16=False)
+        model = untrained(encoder, 30, recipe, 0)
+        learner = Learner(model, PAIRS["train"], recipe)
+        learner.loss(np.arange(11), np.random.default_rng(0)).backward()  # shared out as 5 and 6
+        yield from (weight.grad.numpy() for weight in model.parameters())
+
+if __name__ == "__main__":
+    with processes.joined():
+        np.savez(f"{sys.argv[1]}/{processes.rank()}-of-{processes.count()}", *gradients())
+"""
+
+
+def test_two_processes_compute_the_gradients_of_one(tmp_path, monkeypatch):
+    (script := tmp_path / "gradients.py").write_text(GRADIENTS)
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1]))
+    torchrun = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", "--standalone"]
+    subprocess.run([*torchrun, "--local-addr=127.0.0.1", script, tmp_path], check=True, timeout=300)
+    exec(GRADIENTS, names := {"__name__": "alone"})
+    alone = list(names["gradients"]())
+    for rank in (0, 1):
+        with np.load(tmp_path / f"{rank}-of-2.npz") as together:
+            for ours, expected in zip(together.values(), alone, strict=True):
+                assert np.linalg.norm(ours - expected) < 1e-4 * np.linalg.norm(expected)
 
 
 def test_bad_settings_are_named():

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from firstwords.cli import main
-from firstwords.grounding.training import Recipe
+from firstwords.grounding.recipes import Recipe
 from firstwords.publishing.chapters import chapters, declared, notebook, parse_parameters
 from firstwords.publishing.profiles import PROFILES, profile_parameters
 
@@ -31,7 +31,7 @@ def test_part_one_shares_its_defaults_so_that_its_models_are_trained_once():
     for chapter in ("search_semantics", "selectivity", "temporal_dynamics"):
         for name in DECLARED[chapter].keys() & training.keys():
             assert DECLARED[chapter][name].default == training[name].default
-    for name in ("batch_size", "margin"):
+    for name in ("width", "epochs", "margin"):
         assert training[name].default == getattr(Recipe(), name)
 
 

@@ -6,18 +6,17 @@ from torch.nn import functional
 
 def convolutional(encoder, frames):
     x, layers = frames.T[None], []
-    for step, convolution in zip(encoder.plan, encoder.convolutions, strict=True):
+    for step, kernel, bias in zip(encoder.plan, encoder.kernels, encoder.biases, strict=True):
         if step.pool:
             x = functional.max_pool1d(x, 3, stride=2, padding=1)
-        x = functional.conv1d(
-            x, convolution.weight[:, :, 0], convolution.bias, padding="same"
-        ).relu()
+        x = functional.conv1d(x, kernel.mT, bias, padding="same").relu()
         layers.append(x[0].T)
     return layers, layers[-1].amax(dim=0)
 
 
 def recurrent(encoder, frames):
-    layers = [encoder.convolution(functional.pad(frames.T, (2, 3))).relu().T]
+    kernel, bias = encoder.convolution.weight.view(-1, 6, 40).mT, encoder.convolution.bias
+    layers = [functional.conv1d(functional.pad(frames.T, (2, 3)), kernel, bias, 3).relu().T]
     first, second, third = encoder.lstms
     layers.append(first(layers[-1])[0])
     layers.append(layers[-1] + second(layers[-1])[0])
@@ -31,6 +30,16 @@ def equation_2(speech, images, impostor_captions, impostor_images, margin):
         true = torch.dot(speech[j], images[j])
         total += max(0, torch.dot(speech[impostor_captions[j]], images[j]) - true + margin)
         total += max(0, torch.dot(speech[j], images[impostor_images[j]]) - true + margin)
+    return float(total)
+
+
+def infonce(speech, images, pictures, temperature):
+    total = 0.0
+    for queries, candidates in (speech, images), (images[: len(speech)], speech):
+        for j, query in enumerate(queries):
+            rivals = [k for k in range(len(candidates)) if k == j or pictures[k] != pictures[j]]
+            odds = {k: torch.exp(query @ candidates[k] / temperature) for k in rivals}
+            total -= torch.log(odds[j] / sum(odds.values()))
     return float(total)
 
 

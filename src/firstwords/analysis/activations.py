@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 import torch
 
+from firstwords.grounding.batches import gather, pack
 from firstwords.grounding.encoders import Layer
 from firstwords.grounding.logmel import BANDS, FRAME_SECONDS
-from firstwords.grounding.model import GroundedModel, batches
+from firstwords.grounding.model import BATCH, GroundedModel
 
 
 def layers(model: GroundedModel | None) -> dict[int, Layer]:
@@ -23,9 +24,11 @@ def activations(
     if model is None:
         yield from ({0: frames.astype(np.float32)} for frames in speech)
         return
-    for batch in batches(speech):
+    for start in range(0, len(speech), BATCH):
+        batch = speech[start : start + BATCH]
         with torch.inference_mode():
-            _, *hidden = model.eval().encoder.activations(model.tensors(batch))
+            packed = pack(gather(batch, model.device), model.encoder)
+            hidden = model.eval().encoder.activations(packed, len(batch))
             arrays = [(values.cpu().numpy(), owner.cpu().numpy()) for values, owner in hidden]
         for index in range(len(batch)):
             yield {n: values[owner == index] for n, (values, owner) in enumerate(arrays, start=1)}

@@ -13,7 +13,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from firstwords.errors import choose, require
+from firstwords.errors import choose
+from firstwords.grounding.convolution import TILE, convolve
+from firstwords.grounding.dropout import Dropout
 from firstwords.grounding.logmel import BANDS, FRAME_SECONDS, HOP, WINDOW
 
 
@@ -81,18 +83,14 @@ def _scaled(channels: int, width: float) -> int:
     return max(1, round(channels * width))
 
 
-def _convolution(inputs: int, nodes: int, kernel: int) -> nn.Conv2d:
-    """A convolution that starts with most of its weight near its centre.
+def _kernel(inputs: int, nodes: int, taps: int) -> Tensor:
+    """Weights, (nodes, taps, inputs), that start mostly near the kernel's centre.
 
     With even weights, the top of CNN0 starts as a mixture of the whole utterance, and it learns
     the training utterances by heart sooner than their words.
     """
-    # Time is the width of a picture one pixel high, because channels-last kernels are 2-D only.
-    convolution = nn.Conv2d(inputs, nodes, (1, kernel), padding=(0, kernel // 2))
-    taper = 1 / (1 + (torch.arange(kernel) - kernel // 2) ** 2)
-    with torch.no_grad():
-        nn.init.kaiming_normal_(convolution.weight).mul_(taper / taper.square().mean().sqrt())
-    return convolution.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    taper = 1 / (1 + (torch.arange(taps) - taps // 2) ** 2)
+    return torch.randn(nodes, taps, inputs) * (taper / taper.norm())[:, None] * (2 / inputs) ** 0.5
 
 
 class ConvEncoder(nn.Module):
@@ -104,44 +102,43 @@ class ConvEncoder(nn.Module):
 
     def __init__(self, plan: Sequence[Conv], width: float, dropout: float) -> None:
         super().__init__()
-        self.plan, self.dropout = plan, nn.Dropout(dropout)
-        self.layers, self.convolutions, self.gap = [Layer(BANDS)], nn.ModuleList(), 0
+        self.plan, self.dropout = plan, Dropout(dropout)
+        self.layers, self.gap = [Layer(BANDS)], 0
+        self.kernels, self.biases = nn.ParameterList(), nn.ParameterList()
         for channels, kernel, pool in plan:
-            below = self.layers[-1]
+            below, nodes = self.layers[-1], _scaled(channels, width)
             hop = below.hop * (2 if pool else 1)
             field = below.field + 2 * below.hop * pool + (kernel - 1) * hop
-            self.layers.append(Layer(_scaled(channels, width), hop, field))
+            self.layers.append(Layer(nodes, hop, field))
             self.gap = max(self.gap, hop * (kernel // 2))
-            self.convolutions.append(_convolution(below.nodes, self.layers[-1].nodes, kernel))
+            self.kernels.append(_kernel(below.nodes, nodes, kernel))
+            self.biases.append(torch.zeros(nodes))
 
-    def _pack(self, speech: Sequence[Tensor]) -> Frames:
-        hop, lengths = self.layers[-1].hop, np.array([len(frames) for frames in speech])
+    def layout(self, lengths: np.ndarray) -> np.ndarray:
+        """The owner of each row of a batch of utterances with this many frames."""
+        hop = self.layers[-1].hop
         gaps = self.gap + -lengths % hop  # Every utterance starts on the coarsest layer's grid.
-        gaps[-1] += -(lengths + gaps).sum() % 256  # Few distinct shapes: kernels are reused.
-        zeros = speech[0].new_zeros(int(gaps.max()), BANDS)
-        parts = [part for x, gap in zip(speech, gaps, strict=True) for part in (x, zeros[:gap])]
-        owners = np.stack([np.arange(len(speech)), np.full(len(speech), -1)], axis=1)
-        owner = np.repeat(owners.ravel(), [len(part) for part in parts])
-        return Frames(torch.cat(parts).float(), torch.from_numpy(owner).to(zeros.device))
+        gaps[-1] += -(lengths + gaps).sum() % (hop * TILE)
+        owners = np.stack([np.arange(len(lengths)), np.full(len(lengths), -1)], axis=1)
+        return np.repeat(owners.ravel(), np.stack([lengths, gaps], axis=1).ravel())
 
-    def activations(self, speech: Sequence[Tensor]) -> Iterator[Frames]:
-        """Yield the input, then each layer after its ReLU and before any pooling."""
-        values, owner = self._pack(speech)
-        yield Frames(values, owner)
-        x = values.view(1, 1, -1, BANDS).permute(0, 3, 1, 2)  # (1, channels, 1, time)
-        for step, convolution in zip(self.plan, self.convolutions, strict=True):
+    def activations(self, speech: Frames, count: int) -> Iterator[Frames]:
+        """Yield each layer after its ReLU and before any pooling, for `count` utterances."""
+        x, owner = speech
+        for step, kernel, bias in zip(self.plan, self.kernels, self.biases, strict=True):
             if step.pool:
-                x, owner = functional.max_pool2d(x, (1, 3), (1, 2), (0, 1)), owner[::2]
-                x = x * (owner >= 0).to(x.dtype)
-            x = convolution(x).mul_((owner >= 0).to(x.dtype)).relu_()
-            yield Frames(x.permute(0, 2, 3, 1).flatten(0, 2), owner)
+                owner = owner[::2]
+                x = functional.max_pool2d(x[None, None].permute(0, 3, 1, 2), (1, 3), (1, 2), (0, 1))
+                x = x.permute(0, 2, 3, 1).flatten(0, 2) * (owner >= 0)[:, None]
+            x = convolve(x, kernel, bias, (owner >= 0)[:, None])
+            yield Frames(x, owner)
             x = self.dropout(x)
 
-    def forward(self, speech: Sequence[Tensor]) -> Tensor:
-        *_, (values, owner) = self.activations(speech)
+    def forward(self, speech: Frames, count: int) -> Tensor:
+        *_, (values, owner) = self.activations(speech, count)
         rows = (owner + 1)[:, None].expand_as(values)  # Row 0 collects the padding.
-        peaks = values.new_zeros(len(speech) + 1, values.shape[1])
-        return self.dropout(peaks.scatter_reduce(0, rows, values, "amax")[1:])  # (batch, nodes)
+        peaks = values.new_zeros(count + 1, values.shape[1])
+        return self.dropout(peaks.scatter_reduce(0, rows, values, "amax")[1:])  # (count, nodes)
 
 
 class RecurrentEncoder(nn.Module):
@@ -155,30 +152,31 @@ class RecurrentEncoder(nn.Module):
             Layer(channels, 3, 6, 0.5),
             *[Layer(nodes, 3, np.inf, 0.5)] * 3,
         ]
-        self.convolution = nn.Conv1d(BANDS, channels, 6, stride=3)
+        self.convolution = nn.Linear(6 * BANDS, channels)
         nn.init.kaiming_normal_(self.convolution.weight)
         self.lstms = nn.ModuleList(_lstm(size, nodes) for size in (channels, nodes, nodes))
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
 
-    def activations(self, speech: Sequence[Tensor]) -> Iterator[Frames]:
-        """Yield the input, the convolution after its ReLU, and each LSTM with its residual."""
-        x = nn.utils.rnn.pad_sequence(list(speech)).float()  # (time, batch, bands)
-        owner = torch.arange(len(speech), device=x.device).expand(len(x), -1)
-        lengths = torch.tensor([len(frames) for frames in speech], device=x.device)
-        owner = owner.where(torch.arange(len(x), device=x.device)[:, None] < lengths, -1)
-        yield Frames(x.flatten(0, 1), owner.flatten())
-        x = self.convolution(functional.pad(x.permute(1, 2, 0), (2, 3))).relu()
-        x, owner = x.permute(2, 0, 1).contiguous(), owner[::3].flatten()
-        yield Frames(x.flatten(0, 1), owner)
+    def layout(self, lengths: np.ndarray) -> np.ndarray:
+        """The owner of each row of a batch, in which every utterance is padded to the longest."""
+        inside = np.arange(lengths.max()) < lengths[:, None]
+        return np.where(inside, np.arange(len(lengths))[:, None], -1).ravel()
+
+    def activations(self, speech: Frames, count: int) -> Iterator[Frames]:
+        """Yield the convolution after its ReLU, and each LSTM with its residual."""
+        x = functional.pad(speech.values.view(count, -1, BANDS), (0, 0, 2, 3))
+        x = self.convolution(x.unfold(1, 6, 3).permute(1, 0, 3, 2).flatten(2)).relu()
+        owner = speech.owner.view(count, -1)[:, ::3].T.flatten()
+        yield Frames(x.flatten(0, 1), owner)  # x is (time, count, nodes)
         for depth, lstm in enumerate(self.lstms):  # Padding comes last, so it reaches nothing.
             output, _ = lstm(self.dropout(x))
             x = x + output if depth else output
             yield Frames(x.flatten(0, 1), owner)
 
-    def forward(self, speech: Sequence[Tensor]) -> Tensor:
-        *_, (values, _) = self.activations(speech)
-        last = [(len(frames) - 1) // 3 * len(speech) + i for i, frames in enumerate(speech)]
-        return values[last]  # (batch, nodes)
+    def forward(self, speech: Frames, count: int) -> Tensor:
+        *_, (values, owner) = self.activations(speech, count)
+        last = (owner.view(-1, count) >= 0).sum(0) - 1
+        return values[last * count + torch.arange(count, device=last.device)]  # (count, nodes)
 
 
 def _lstm(inputs: int, nodes: int, longest: int = 100) -> nn.LSTM:
@@ -206,7 +204,6 @@ def speech_encoder(name: str, width: float = 1.0, *, dropout: bool = True) -> En
     >>> [round(layer.field_ms) for layer in speech_encoder("cnn0", 0.1).layers[1:]]
     [25, 125, 465, 1145, 2505]
     """
-    require(0 < width <= 8, f"width must be above 0 and at most 8, not {width}")
     rate = DROPOUT[choose("encoder", name, ENCODERS)] * dropout
     if name == "rnn":
         return RecurrentEncoder(width, rate)

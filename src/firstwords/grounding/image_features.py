@@ -4,13 +4,16 @@ import functools
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 
 from firstwords.corpora.pictures import Picture, pixels
 from firstwords.errors import InputError, choose, require
+from firstwords.fingerprints import digest
 from firstwords.grounding.device import best_device
+from firstwords.mapped import Mapped, locate, pick, stored_rows
 from firstwords.progress import track
 from firstwords.store import Arrays, Stored
 
@@ -21,7 +24,7 @@ _SHARD, _BATCH = 100, 10
 
 def image_features(
     pictures: Sequence[Picture], image_model: str, *, folder: Path | None = None
-) -> np.ndarray:
+) -> Sequence[np.ndarray]:
     """A row of features for each picture: 512 of ResNet-18, or 4,096 of VGG16's first dense layer.
 
     If `folder` holds `<image_model>.npz`, its `features` are taken by the file `names` beside
@@ -33,26 +36,31 @@ def image_features(
         return _ready_made(ready, [photo.name for photo in photos])
     for photo in photos:
         require(photo.is_file(), f"{photo} is missing: restore it, or bring {image_model}.npz")
-    starts = track(range(0, len(pictures), _SHARD), "looking")
-    shards = [_image_features(pictures[start : start + _SHARD], image_model) for start in starts]
-    return np.concatenate([shard["features"] for shard in shards])
+    calls = [(pictures[at : at + _SHARD], image_model) for at in range(0, len(pictures), _SHARD)]
+    for call in track(calls, "looking"):  # One process will do: torch uses every core, or the GPU.
+        _image_features(*call)
+    return stored_rows(_image_features, calls, "looking")
 
 
-def _ready_made(file: Path, wanted: list[str]) -> np.ndarray:
-    layout = f"{file} must hold 'names', as text, and 'features', with a row for each name"
+def _ready_made(file: Path, wanted: list[str]) -> Sequence[np.ndarray]:
+    layout = f"{file} must hold 'names', as text, and 'features', with a row of numbers for each"
     try:
         with file.open("rb") as stream, np.load(stream, allow_pickle=False) as archive:
-            names, features = archive["names"].astype(str).tolist(), archive["features"]
+            names, matrix = archive["names"].astype(str).tolist(), locate(file, "features")
+            features: Any = matrix or archive["features"]
     except (KeyError, TypeError, ValueError, EOFError, zipfile.BadZipFile) as error:
         raise InputError(layout) from error
-    require(features.ndim == 2 and len(features) == len(names), layout)
+    require(features.shape[:-1] == (len(names),) and features.dtype.kind in "fiu", layout)
     rows = {name: row for row, name in enumerate(names)}
     require(len(rows) == len(names), f"{file} names a picture twice; keep one row for each")
     for name in wanted:
         require(name in rows, f"{file} has no row for {name}: add one, or remove the file")
-    features = features[[rows[name] for name in wanted]]
-    require(np.isfinite(features).all(), f"{file} holds NaN or infinity; compute it again")
-    return features
+    if matrix:
+        features = Mapped([matrix], np.outer(range(len(names)), [0, 1, 0]), digest(file))
+    chosen = pick(features, [rows[name] for name in wanted])
+    finite = all(np.isfinite(row).all() for row in chosen)
+    require(finite, f"{file} holds NaN or infinity; compute it again")
+    return chosen
 
 
 @functools.cache
@@ -72,4 +80,4 @@ def _image_features(pictures: Sequence[Picture], image_model: str) -> Arrays:
     network = _network(image_model)
     with torch.inference_mode():
         features = torch.cat([network(batch) for batch in images.split(_BATCH)])
-    return {"features": features.cpu().half().numpy()}
+    return {"rows": features.cpu().half().numpy()}

@@ -9,6 +9,7 @@ from torchaudio.transforms import AmplitudeToDB, MelSpectrogram
 
 from firstwords.corpora.flite import SAMPLE_RATE
 from firstwords.corpora.synthesis import Line, shards, speech
+from firstwords.mapped import stored_rows
 from firstwords.store import Arrays, Stored
 
 BANDS = 40
@@ -54,13 +55,9 @@ def _speech_features(lines: Sequence[Line]) -> Arrays:
     audio = np.split(shard["samples"] / 2**15, np.cumsum(shard["lengths"])[:-1])
     features = [normalise(log_mel(samples)).astype(np.float16) for samples in audio]
     frames = np.ascontiguousarray(np.concatenate(features))
-    return {"frames": frames, "lengths": np.array([len(each) for each in features])}
+    return {"rows": frames, "lengths": np.array([len(each) for each in features])}
 
 
-def speech_features(lines: Sequence[Line]) -> list[np.ndarray]:
-    """Speak each line and give its normalised log-mel frames, in half precision."""
-    return [
-        frames
-        for shard in _speech_features.map(shards(lines), "speaking")
-        for frames in np.split(shard["frames"], np.cumsum(shard["lengths"])[:-1])
-    ]
+def speech_features(lines: Sequence[Line]) -> Sequence[np.ndarray]:
+    """Speak each line and give its normalised log-mel frames, which stay in the store."""
+    return stored_rows(_speech_features, shards(lines), "speaking")

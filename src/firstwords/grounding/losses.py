@@ -1,16 +1,27 @@
-"""The triplet loss: equation 2 of Khorrami & Räsänen (2021)."""
+"""The two losses.
+
+`similarity[i, j]` is that of utterance i and picture j, with the true pairs on the diagonal.
+`pictures[j]` says which picture is in column j.
+"""
 
 import torch
 from torch import Tensor
+from torch.nn.functional import cross_entropy
 
-TEMPERATURE = 0.1  # of the softmax over impostors
+TEMPERATURE = 0.1
+
+
+def impostors(pictures: Tensor) -> Tensor:
+    """Mark in each row one pair at random that has another picture, if there is one."""
+    allowed = pictures[:, None] != pictures
+    draw = torch.rand(allowed.shape, device=allowed.device).where(allowed, -1)
+    return (torch.arange(len(pictures), device=draw.device) == draw.argmax(1, True)) & allowed
 
 
 def triplet_loss(similarity: Tensor, captions: Tensor, images: Tensor, margin: float) -> Tensor:
-    """Mean over true pairs of how far their impostors come within the margin.
+    """Equation 2: how far the impostors come within the margin, averaged over the true pairs.
 
-    `similarity[i, j]` is that of utterance i and picture j, with true pairs on the diagonal.
-    Row j of `captions` and of `images` weighs the impostors of pair j, and sums to 1 or 0.
+    Row j of `captions` and of `images` marks the impostor of pair j.
     """
     true = similarity.diagonal()[:, None]
     wrong_caption = (similarity.T - true + margin).relu()
@@ -18,15 +29,13 @@ def triplet_loss(similarity: Tensor, captions: Tensor, images: Tensor, margin: f
     return (captions * wrong_caption + images * wrong_image).sum(dim=1).mean()
 
 
-def impostors(similarity: Tensor, pictures: Tensor, kind: str) -> Tensor:
-    """Weigh the columns as impostors for each row. A pair with the same picture is never one.
+def infonce(similarity: Tensor, pictures: Tensor) -> Tensor:
+    """The surprise at the true partner among all its impostors, summed over the two directions.
 
-    `one` draws one at random, as the paper does. `hard` favours those that look most like the
-    true pair, by a softmax of their similarity.
+    Columns beyond the last pair's are further pictures, which serve only as impostors.
     """
-    allowed = pictures[:, None] != pictures
-    if kind == "one":
-        draw = torch.rand_like(similarity) * allowed
-        return ((draw == draw.amax(dim=1, keepdim=True)) & allowed).float()
-    closeness = (similarity.detach() / TEMPERATURE).masked_fill(~allowed, -1e9)
-    return closeness.softmax(dim=1) * allowed
+    columns = torch.arange(len(pictures), device=pictures.device)
+    true = columns[: len(similarity)]
+    same_picture = (pictures[true, None] == pictures) & (true[:, None] != columns)
+    logits = (similarity / TEMPERATURE).masked_fill(same_picture, -torch.inf)
+    return cross_entropy(logits, true) + cross_entropy(logits[:, : len(true)].T, true)

@@ -1,15 +1,21 @@
 """A speech encoder and an image encoder that meet in one space."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
-from firstwords.grounding.encoders import Encoder
+from firstwords.errors import require
+from firstwords.grounding.batches import gather, pack
+from firstwords.grounding.device import send
+from firstwords.grounding.encoders import Encoder, Frames
+from firstwords.mapped import lengths_of
 
-_BATCH = 32
+BATCH = 32  # utterances at a time, in a pass without learning
+Vectors = Sequence[np.ndarray] | np.ndarray
 
 
 class GroundedModel(nn.Module):
@@ -18,44 +24,60 @@ class GroundedModel(nn.Module):
     image_mean: Tensor
     image_sd: Tensor
 
-    def __init__(self, encoder: Encoder, images: np.ndarray, dimension: int) -> None:
-        """`images` are the training pictures' features, by which all others are standardised."""
+    def __init__(self, encoder: Encoder, features: int, dimension: int) -> None:
         super().__init__()
         self.encoder = encoder
         self.speech_projection = nn.Linear(encoder.layers[-1].nodes, dimension)
-        self.image_projection = nn.Linear(images.shape[1], dimension)
-        sd = images.std(axis=0, dtype=np.float64)
-        sd += 0.1 * sd.mean() + 1e-8  # A feature that is nearly constant is not blown up.
-        self.register_buffer("image_mean", torch.tensor(images.mean(0, dtype=np.float64)).float())
-        self.register_buffer("image_sd", torch.tensor(sd).float())
+        self.image_projection = nn.Linear(features, dimension, bias=False)
+        self.register_buffer("image_mean", torch.zeros(features))
+        self.register_buffer("image_sd", torch.ones(()))
 
-    def tensors(self, arrays: Sequence[np.ndarray]) -> list[Tensor]:
-        """Move arrays to the model's device, all in one transfer."""
-        joined = torch.from_numpy(np.concatenate(arrays)).to(self.image_mean.device)
-        return list(joined.split([len(array) for array in arrays]))
+    @property
+    def device(self) -> torch.device:
+        return self.image_mean.device
 
-    def hear(self, speech: Sequence[np.ndarray]) -> Tensor:
-        """Embed utterances, each (frames, 40), as (batch, dimension)."""
-        return normalize(self.speech_projection(self.encoder(self.tensors(speech))))
+    def calibrate(self, images: Vectors) -> None:
+        """Centre and scale all image features by a few thousand of these, the training pictures."""
+        sample = np.array(images[:: 1 + len(images) // 3000], dtype=np.float64)
+        self.image_mean.copy_(torch.from_numpy(sample.mean(axis=0)))
+        self.image_sd.fill_(sample.var(axis=0).mean() ** 0.5 or 1)
 
-    def see(self, images: np.ndarray) -> Tensor:
+    def load_weights(self, weights: Mapping[str, np.ndarray]) -> None:
+        """Take every weight from arrays, by name."""
+        self.load_state_dict({name: torch.tensor(value) for name, value in weights.items()})
+
+    def hear(self, speech: Frames, count: int, bfloat16: bool = False) -> Tensor:
+        """Embed a packed batch of `count` utterances as (count, dimension)."""
+        with torch.autocast(self.device.type, torch.bfloat16) if bfloat16 else nullcontext():
+            pooled = self.encoder(speech, count)
+        return normalize(self.speech_projection(pooled.float()))
+
+    def see(self, images: Tensor) -> Tensor:
         """Embed image features, (batch, features), as (batch, dimension)."""
-        features = torch.tensor(images, dtype=torch.float32, device=self.image_mean.device)
-        return normalize(self.image_projection((features - self.image_mean) / self.image_sd))
+        return normalize(self.image_projection((images - self.image_mean) / self.image_sd))
 
-
-def batches(speech: Sequence[np.ndarray]) -> Iterator[Sequence[np.ndarray]]:
-    """Cut utterances into batches for a pass without learning."""
-    return (speech[start : start + _BATCH] for start in range(0, len(speech), _BATCH))
+    def forward(
+        self, speech: Frames, count: int, images: Tensor, bfloat16: bool
+    ) -> tuple[Tensor, Tensor]:
+        return self.hear(speech, count, bfloat16), self.see(images)
 
 
 @torch.inference_mode()
 def embed_speech(model: GroundedModel, speech: Sequence[np.ndarray]) -> np.ndarray:
-    """The embedding of every utterance, without dropout."""
-    return torch.cat([model.eval().hear(batch) for batch in batches(speech)]).cpu().numpy()
+    """The embedding of every utterance, each (frames, 40), without dropout."""
+    order = np.argsort(lengths_of(speech))  # so that an RNN pads little
+    embeddings = torch.empty(len(speech), model.speech_projection.out_features)
+    for start in range(0, len(speech), BATCH):
+        batch = order[start : start + BATCH]
+        packed = pack(gather([speech[i] for i in batch], model.device), model.encoder)
+        embeddings[batch] = model.eval().hear(packed, len(batch)).cpu()
+    return embeddings.numpy()
 
 
 @torch.inference_mode()
-def embed_images(model: GroundedModel, images: np.ndarray) -> np.ndarray:
-    """The embedding of every picture."""
-    return model.see(images).cpu().numpy()
+def embed_images(model: GroundedModel, images: Vectors) -> np.ndarray:
+    """The embedding of every picture, from its features."""
+    wanted, given = len(model.image_mean), len(images[0])
+    require(wanted == given, f"the model takes {wanted} features of a picture, not {given}")
+    parts = (np.array(images[i : i + 1000], np.float32) for i in range(0, len(images), 1000))
+    return torch.cat([model.see(send(part, model.device)) for part in parts]).cpu().numpy()

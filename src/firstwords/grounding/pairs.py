@@ -1,13 +1,16 @@
 """A split as a network meets it: speech features paired with image features."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from firstwords.corpora.captions import CaptionedPictures
+from firstwords.corpora.captions import CaptionedPictures, Split
+from firstwords.corpora.flite import VOICES
+from firstwords.errors import choose, require
 from firstwords.grounding.image_features import image_features
 from firstwords.grounding.logmel import speech_features
+from firstwords.mapped import pick
 
 
 @dataclass(frozen=True)
@@ -15,17 +18,39 @@ class Pairs:
     """`speech[i]`, of shape (frames, 40), describes the picture `images[picture_of[i]]`."""
 
     speech: Sequence[np.ndarray]
-    images: np.ndarray
+    images: Sequence[np.ndarray] | np.ndarray
     picture_of: np.ndarray
 
+    def only(self, kept: np.ndarray) -> "Pairs":
+        """The utterances that a mask keeps, with all the pictures."""
+        return Pairs(pick(self.speech, np.flatnonzero(kept)), self.images, self.picture_of[kept])
 
-def perceive(corpus: CaptionedPictures, image_model: str) -> dict[str, Pairs]:
-    """The features of the splits `train`, `dev` and `test`, computed or taken from the store."""
+
+def perceive(
+    corpus: CaptionedPictures, image_model: str, splits: Sequence[str] = ("train", "dev", "test")
+) -> dict[str, Pairs]:
+    """The features of some splits, computed or taken from the store."""
+    parts = {name: corpus.splits[choose("split", name, corpus.splits)] for name in splits}
     images = {  # These come first: a missing photo should not be found after an hour's speaking.
         name: image_features(split.pictures, image_model, folder=corpus.folder)
-        for name, split in corpus.splits.items()
+        for name, split in parts.items()
     }
     return {
         name: Pairs(speech_features(split.lines), images[name], split.picture_of)
-        for name, split in corpus.splits.items()
+        for name, split in parts.items()
     }
+
+
+def spoken_by(split: Split, voice: str) -> np.ndarray:
+    """Mark the captions that one voice says."""
+    choose("voice", voice, VOICES)
+    return np.array([line.voice == voice for line in split.lines])
+
+
+def without_voice(
+    pairs: Mapping[str, Pairs], corpus: CaptionedPictures, voice: str
+) -> dict[str, Pairs]:
+    """The training and development splits, less every caption that one voice says."""
+    kept = {name: ~spoken_by(corpus.splits[name], voice) for name in ("train", "dev")}
+    require(all(map(np.any, kept.values())), f"no caption is left without the voice {voice}")
+    return {name: pairs[name].only(mask) for name, mask in kept.items()}

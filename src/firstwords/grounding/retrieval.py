@@ -10,15 +10,16 @@ _ROWS = 1000  # of the similarity matrix at a time
 def ranks(speech: np.ndarray, images: np.ndarray, picture_of: np.ndarray) -> dict[str, np.ndarray]:
     """For each query, the place of its first right answer among all candidates, from 1.
 
-    Every caption of a picture is a right answer to it. A tie counts against the model.
+    Every caption of a picture is a right answer to it, and a picture with none is no query. A tie
+    counts against the model.
 
     >>> ranks(np.ones((2, 3)), np.ones((2, 3)), np.array([0, 1]))["speech_to_image"]
     array([2, 2])
     """
-    pictures = np.arange(len(images))
+    pictures, described = np.arange(len(images)), np.unique(picture_of)
     return {
         "speech_to_image": _ranks(speech, picture_of, images, pictures),
-        "image_to_speech": _ranks(images, pictures, speech, picture_of),
+        "image_to_speech": _ranks(images[described], described, speech, picture_of),
     }
 
 
@@ -35,14 +36,14 @@ def _ranks(
     return np.concatenate(places)
 
 
-def chance(picture_of: np.ndarray, k: int) -> dict[str, float]:
+def chance(picture_of: np.ndarray, pictures: int, k: int) -> dict[str, float]:
     """The recall@k of a random ranking.
 
-    >>> round(chance(np.arange(500), 10)["speech_to_image"], 6)
+    >>> round(chance(np.arange(500), 500, 10)["speech_to_image"], 6)
     0.02
     """
-    captions, total = np.bincount(picture_of), len(picture_of)
+    captions, total = np.unique_counts(picture_of).counts, len(picture_of)
     return {
-        "speech_to_image": min(1.0, k / len(captions)),
+        "speech_to_image": min(1.0, k / pictures),
         "image_to_speech": float(hypergeom.sf(0, total, captions, min(k, total)).mean()),
     }

@@ -1,20 +1,20 @@
-"""Trained models beside their untrained twins, and the tables that describe them."""
+"""Trained models beside their untrained twins."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-import torch
 
-from firstwords import intervals
 from firstwords.errors import choose, require
 from firstwords.grounding.encoders import ENCODERS
+from firstwords.grounding.learner import untrained
 from firstwords.grounding.model import GroundedModel
 from firstwords.grounding.pairs import Pairs
-from firstwords.grounding.retrieval import DIRECTIONS, chance
-from firstwords.grounding.training import Recipe, fit, search, untrained
-from firstwords.store import Arrays, Stored
+from firstwords.grounding.recipes import Recipe
+from firstwords.grounding.retrieval import DIRECTIONS
+from firstwords.grounding.training import fit
+from firstwords.store import Arrays, under
 
 
 @dataclass(frozen=True)
@@ -23,10 +23,22 @@ class Run:
 
     encoder: str
     seed: int
+    recipe: Recipe
     trained: GroundedModel
     untrained: GroundedModel
     loss: np.ndarray  # the mean of each epoch
+    seconds: np.ndarray  # spent by the end of each epoch, with its scoring
     dev_ranks: Mapping[str, np.ndarray]  # by direction, (epochs + 1, queries)
+
+
+def from_record(encoder: str, recipe: Recipe, seed: int, record: Arrays) -> Run:
+    """Rebuild a run from what `learn` gave. The untrained twin is made again from the seed."""
+    weights = under("weights", record)
+    after, before = (untrained(encoder, len(weights["image_mean"]), recipe, seed) for _ in range(2))
+    after.load_weights(weights)
+    before.image_mean, before.image_sd = after.image_mean.clone(), after.image_sd.clone()
+    ranks = {direction: record[f"ranks/{direction}"] for direction in DIRECTIONS}
+    return Run(encoder, seed, recipe, after, before, record["loss"], record["seconds"], ranks)
 
 
 def train(
@@ -37,14 +49,10 @@ def train(
     jobs = [(name, seed) for seed in seeds for name in names]
     require(jobs, "there is nothing to train: give at least one encoder and one run")
     require(all(seed >= 0 for _, seed in jobs), "seed must be 0 or more")
-    runs = []
-    for encoder, seed in jobs:
-        result = fit(encoder, pairs["train"], pairs["dev"], recipe, seed)
-        after, before = (untrained(encoder, pairs["train"].images, recipe, seed) for _ in range(2))
-        after.load_state_dict({k: torch.tensor(result[f"weights/{k}"]) for k in after.state_dict()})
-        ranks = {direction: result[f"ranks/{direction}"] for direction in DIRECTIONS}
-        runs.append(Run(encoder, seed, after, before, result["loss"], ranks))
-    return runs
+    return [
+        from_record(encoder, recipe, seed, fit(encoder, pairs["train"], pairs["dev"], recipe, seed))
+        for encoder, seed in jobs
+    ]
 
 
 def compare(runs: Sequence[Run], measure: Callable[[GroundedModel], pd.DataFrame]) -> pd.DataFrame:
@@ -56,55 +64,3 @@ def compare(runs: Sequence[Run], measure: Callable[[GroundedModel], pd.DataFrame
     }
     names = ["encoder", "seed", "model"]
     return pd.concat(tables, names=names).reset_index(names).reset_index(drop=True)
-
-
-def architectures(runs: Sequence[Run]) -> pd.DataFrame:
-    """The size, frame step and receptive field of every layer, read from the networks."""
-    rows = [
-        (encoder, number, layer.nodes, round(1000 * layer.step_seconds), layer.field_ms)
-        for encoder, model in {run.encoder: run.trained for run in runs}.items()
-        for number, layer in enumerate(model.encoder.layers[1:], start=1)
-    ]
-    return pd.DataFrame(rows, columns=["encoder", "layer", "nodes", "step_ms", "field_ms"])
-
-
-def _recall(ranks: np.ndarray, direction: str, pairs: Pairs, k: int) -> intervals.Measurement:
-    pictures = pairs.picture_of if direction == "speech_to_image" else None
-    return intervals.mean((ranks <= k).astype(float), pictures)
-
-
-def learning_curves(runs: Sequence[Run], dev: Pairs) -> pd.DataFrame:
-    """The training loss and the development recall@10 at each epoch."""
-    rows = []
-    for run in runs:
-        which = {"encoder": run.encoder, "seed": run.seed}
-        for epoch, value in enumerate(run.loss, start=1):
-            rows.append(which | {"measure": "loss", "epoch": epoch} | intervals.spread([value]))
-        for direction, history in run.dev_ranks.items():
-            for epoch, ranks in enumerate(history):
-                found = _recall(ranks, direction, dev, 10)
-                rows.append(which | {"measure": direction, "epoch": epoch} | found)
-    return pd.DataFrame(rows)
-
-
-@Stored
-def _ranks(model: GroundedModel, pairs: Pairs) -> Arrays:
-    return search(model, pairs)
-
-
-def recalls(runs: Sequence[Run], pairs: Pairs, ks: Sequence[int] = (1, 5, 10)) -> pd.DataFrame:
-    """Recall@k both ways within a whole split, for trained and untrained models and by chance."""
-
-    def measure(model: GroundedModel) -> pd.DataFrame:
-        return pd.DataFrame(
-            {"direction": direction, "k": k} | _recall(ranks, direction, pairs, k)
-            for direction, ranks in _ranks(model, pairs).items()
-            for k in ks
-        )
-
-    by_chance = pd.DataFrame(
-        {"model": "chance", "direction": direction, "k": k} | intervals.spread([value])
-        for k in ks
-        for direction, value in chance(pairs.picture_of, k).items()
-    )
-    return pd.concat([compare(runs, measure), by_chance], ignore_index=True)

@@ -1,70 +1,29 @@
-"""The training loop."""
+"""The training loop, with its checkpoints."""
 
 import math
-from dataclasses import dataclass, replace
-from typing import Any
+import time
+from pathlib import Path
 
 import numpy as np
 import torch
 
-from firstwords.errors import choose, require
-from firstwords.grounding.device import best_device
-from firstwords.grounding.encoders import speech_encoder
-from firstwords.grounding.losses import impostors, triplet_loss
+from firstwords.errors import require
+from firstwords.fingerprints import digest
+from firstwords.grounding import processes
+from firstwords.grounding.batches import deal
+from firstwords.grounding.checkpoints import Checkpoint
+from firstwords.grounding.learner import Learner, untrained
 from firstwords.grounding.model import GroundedModel, embed_images, embed_speech
 from firstwords.grounding.pairs import Pairs
-from firstwords.grounding.retrieval import ranks
+from firstwords.grounding.recipes import Recipe
+from firstwords.grounding.retrieval import DIRECTIONS, ranks
+from firstwords.mapped import lengths_of
 from firstwords.progress import track
 from firstwords.store import Arrays, Stored
 
-
-@dataclass(frozen=True)
-class Recipe:
-    """How to build and train a model. The defaults are the `quick` recipe."""
-
-    width: float = 0.125  # nodes in each layer, and in the shared space, as a share of the paper's
-    epochs: int = 8
-    batch_size: int = 40
-    learning_rate: float = 0.003
-    rnn_factor: float = 3.0  # the RNN's learning rate, as a multiple of that
-    margin: float = 0.2
-    impostors: str = "hard"  # or "one"
-    tempo: float = 0.15  # each utterance is made up to this much faster or slower
-    dropout: bool = False  # whether to use the authors' rates
-    schedule: bool = True  # whether the learning rate rises briefly and then falls to zero
-
-    def __post_init__(self) -> None:
-        choose("kind of impostors", self.impostors, ("one", "hard"))
-        for name in ("width", "epochs", "learning_rate", "rnn_factor", "margin"):
-            value = getattr(self, name)
-            require(0 < value < math.inf, f"{name} must be a positive number, not {value}")
-        require(0 <= self.tempo <= 0.5, f"tempo must lie between 0 and 0.5, not {self.tempo}")
-        require(self.batch_size >= 2, f"batch_size must be at least 2, not {self.batch_size}")
-
-
-RECIPES = {
-    "quick": Recipe(),
-    "paper": Recipe(
-        learning_rate=1e-4, rnn_factor=1.0, impostors="one", tempo=0.0, dropout=True, schedule=False
-    ),
-}
-
-
-def named_recipe(name: str, **changes: Any) -> Recipe:
-    """The `quick` or the `paper` recipe, with some settings changed. None leaves one as it is.
-
-    >>> named_recipe("paper", width=0.5).learning_rate
-    0.0001
-    """
-    given = {setting: value for setting, value in changes.items() if value is not None}
-    return replace(RECIPES[choose("recipe", name, RECIPES)], **given)
-
-
-def untrained(encoder: str, images: np.ndarray, recipe: Recipe, seed: int) -> GroundedModel:
-    """The model that training with this seed starts from."""
-    torch.manual_seed(seed)
-    speech = speech_encoder(encoder, recipe.width, dropout=recipe.dropout)
-    return GroundedModel(speech, images, math.ceil(1024 * recipe.width)).to(best_device()).eval()
+CHECK_STEPS = 50  # between looks at the loss, which are all that a GPU is ever waited for
+CHECKPOINT_SECONDS = 60  # at least, between checkpoints inside an epoch
+_COMPILE_STEPS = 5000  # A shorter run would not win back the time that compiling takes.
 
 
 def search(model: GroundedModel, pairs: Pairs) -> dict[str, np.ndarray]:
@@ -73,69 +32,76 @@ def search(model: GroundedModel, pairs: Pairs) -> dict[str, np.ndarray]:
     return ranks(speech, images, pairs.picture_of)
 
 
-def vary_tempo(frames: np.ndarray, tempo: float, rng: np.random.Generator) -> np.ndarray:
-    """Drop or repeat frames, so that an utterance is up to `tempo` faster or slower."""
-    step = rng.uniform(1 - tempo, 1 + tempo)
-    return frames[np.arange(0, len(frames) - 0.5, step).astype(int)]
+def dev_recall(record: Arrays) -> np.ndarray:
+    """What an epoch is chosen by: recall@10, averaged over the two directions."""
+    return np.mean([(record[f"ranks/{way}"] <= 10).mean(axis=1) for way in DIRECTIONS], axis=0)
 
 
-def loss(
-    model: GroundedModel, pairs: Pairs, batch: np.ndarray, recipe: Recipe, rng: np.random.Generator
-) -> torch.Tensor:
-    """The triplet loss of the pairs with these indices. Each is an impostor to the others."""
-    pictures = pairs.picture_of[batch]
-    speech = model.hear([vary_tempo(pairs.speech[i], recipe.tempo, rng) for i in batch])
-    similarity = speech @ model.see(pairs.images[pictures]).T  # (utterance, picture)
-    identity = torch.from_numpy(pictures).to(speech.device)
-    captions = impostors(similarity.T, identity, recipe.impostors)
-    images = impostors(similarity, identity, recipe.impostors)
-    return triplet_loss(similarity, captions, images, recipe.margin)
+def _score(record: Arrays, model: GroundedModel, dev: Pairs) -> None:
+    """Add the development ranks to the record, and the weights if they are the best so far."""
+    for way, places in search(model, dev).items():
+        record[f"ranks/{way}"] = np.array([*record.get(f"ranks/{way}", ()), places], np.int32)
+    *earlier, latest = dev_recall(record)
+    if latest >= max(earlier[1:], default=0):
+        record |= {f"weights/{k}": v.cpu().numpy().copy() for k, v in model.state_dict().items()}
 
 
-def shuffled_batches(lengths: np.ndarray, count: int, rng: np.random.Generator) -> list[np.ndarray]:
-    """Deal all utterances into batches of roughly like lengths, so that an RNN pads little."""
-    by_length = np.argsort(lengths * rng.uniform(0.85, 1.15, len(lengths)))
-    batches = np.array_split(by_length, count)
-    return [batches[index] for index in rng.permutation(count)]
+def _require_finite(loss: float, model: GroundedModel, step: int, checkpoint: Path) -> None:
+    kept = f". The last good checkpoint stays in {checkpoint}" if checkpoint.exists() else ""
+    finite = math.isfinite(loss) and all(weight.isfinite().all() for weight in model.parameters())
+    require(finite, f"the loss turned NaN by step {step:,}: lower the learning rate{kept}")
+
+
+def learn(encoder: str, train: Pairs, dev: Pairs, recipe: Recipe, seed: int, file: Path) -> Arrays:
+    """Train one model, with a checkpoint in `file`, and go on from one that is there.
+
+    Gives the `weights/*` of the epoch with the best development recall; each epoch's mean `loss`
+    and the `seconds` spent by its end; and the development `ranks/*` at the start and after each.
+    Whatever is random in a step follows from the seed and the step's number.
+    """
+    started, leader, lengths = time.monotonic(), processes.rank() == 0, lengths_of(train.speech)
+    steps = math.ceil(len(lengths) / recipe.batch_size)
+    total = recipe.epochs * steps
+    enough = min(recipe.batch_size, len(lengths)) >= processes.count()
+    require(enough, f"a batch must hold a pair for each of the {processes.count()} processes")
+
+    model = untrained(encoder, len(train.images[0]), recipe, seed)
+    model.calibrate(train.images)
+    learner = Learner(model, train, recipe, compiled=total >= _COMPILE_STEPS)
+    checkpoint = Checkpoint(file, digest([lengths, train.picture_of, dev.picture_of]))
+    first, record = checkpoint.resume(learner)
+    processes.wait_for_all()  # Nobody reads a checkpoint that the leader has since replaced.
+    record = record or {"loss": np.zeros(recipe.epochs), "seconds": np.zeros(recipe.epochs)}
+    started -= record["seconds"].max()
+    if leader and not first:
+        _score(record, model, dev)
+
+    losses, written, remaining = [], time.monotonic(), range(first, total)
+    for step in track(remaining, f"training {encoder}") if leader else remaining:
+        epoch, place = divmod(step, steps)
+        if place == 0 or step == first:
+            rng = np.random.default_rng([seed, epoch, 0])
+            batches = deal(lengths, recipe.batch_size, rng, alike=not learner.convolutional)
+        rng = np.random.default_rng([seed, epoch, 1 + place])
+        losses.append(learner.step(batches[place], rng, (step + 0.5) / total))
+        epoch_ends = place + 1 == steps
+        if epoch_ends or (place + 1) % CHECK_STEPS == 0:
+            record["loss"][epoch] += torch.stack(losses).sum().item() / steps
+            losses.clear()
+            _require_finite(record["loss"][epoch], model, step + 1, file)
+            if leader and epoch_ends:
+                _score(record, model, dev)
+            if leader and (epoch_ends or time.monotonic() > written + CHECKPOINT_SECONDS):
+                written = time.monotonic()
+                record["seconds"][epoch] = written - started
+                checkpoint.write(learner, step + 1, record)
+    return record
 
 
 @Stored
 def fit(encoder: str, train: Pairs, dev: Pairs, recipe: Recipe, seed: int) -> Arrays:
-    """Train one model, and keep the weights of the epoch with the best development recall@10.
-
-    Also returns `loss`, the mean of each epoch, and `ranks/<direction>`, the development ranks
-    before the first epoch and after each.
-    """
-    model, rng = untrained(encoder, train.images, recipe, seed), np.random.default_rng(seed)
-    rate = recipe.learning_rate * (recipe.rnn_factor if encoder == "rnn" else 1)
-    optimiser = torch.optim.Adam(model.parameters(), rate, fused=True)
-    steps = math.ceil(len(train.speech) / recipe.batch_size)
-    lengths = np.array([len(frames) for frames in train.speech])
-    losses, history, best, weights = [], [search(model, dev)], -1.0, {}
-    total = torch.zeros((), device=best_device())
-    for step in track(range(recipe.epochs * steps), f"training {encoder}"):
-        if step % steps == 0:
-            order = shuffled_batches(lengths, steps, rng)
-            model.train()
-        if recipe.schedule:  # up for the first tenth of the run, then down to zero
-            done = (step + 0.5) / (recipe.epochs * steps)
-            optimiser.param_groups[0]["lr"] = rate * min(done / 0.1, (1 - done) / 0.9)
-        value = loss(model, train, order[step % steps], recipe, rng)
-        optimiser.zero_grad()
-        value.backward()
-        optimiser.step()
-        total += value.detach()
-        if (step + 1) % steps == 0:
-            losses.append(total.item() / steps)
-            total.zero_()
-            require(math.isfinite(losses[-1]), f"{encoder}'s loss is NaN: lower learning_rate")
-            history.append(search(model, dev))
-            recall = float(np.mean([(places <= 10).mean() for places in history[-1].values()]))
-            if recall >= best:
-                best = recall
-                weights = {k: v.cpu().numpy().copy() for k, v in model.state_dict().items()}
-    return {
-        "loss": np.array(losses),
-        **{f"ranks/{way}": np.stack([epoch[way] for epoch in history]) for way in history[0]},
-        **{f"weights/{name}": values for name, values in weights.items()},
-    }
+    """`learn`, with its result and its checkpoint in the store."""
+    checkpoint = fit.file(encoder, train, dev, recipe, seed).with_suffix(".checkpoint")
+    record = learn(encoder, train, dev, recipe, seed, checkpoint)
+    checkpoint.unlink(missing_ok=True)
+    return record

@@ -33,7 +33,7 @@ _FEW = {"corpus": "picture_book", "utterances": 40, "sweeps": 40}
 PROFILES: dict[str, dict[str, Parameters]] = {
     "demo": {},
     "laptop": _profile(
-        _FLICKR8K | {"epochs": 6},
+        _FLICKR8K | {"width": 0.25, "epochs": 4, "batch_size": 128},
         selectivity={"utterances": 1500, "max_tokens": 80},
         temporal_dynamics={"utterances": 1000},
         unigram_bigram=_BRENT | {"chains": 4},

@@ -1,0 +1,167 @@
+import json
+import shutil
+import socket
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from reference.toys import PAIRS
+
+from firstwords.cli import main
+from firstwords.grounding import saved
+from firstwords.grounding.learner import Learner
+from firstwords.grounding.model import embed_speech
+
+TINY = ["--pictures", "24,8,16", "--width", "0.02", "--epochs", "2", "--batch-size", "16"]
+
+
+def train(folder, *more):
+    return main(["train", *TINY, "--no-bfloat16", "--out", str(folder), *more])
+
+
+def contents(folder):
+    return {file.name: file.read_bytes() for file in folder.iterdir()}
+
+
+def embeddings(folder):
+    return embed_speech(saved.load(folder)[0].trained, PAIRS["dev"].speech)
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("model")
+    assert train(folder) == 0
+    return folder
+
+
+def test_a_run_leaves_a_model_and_a_card_and_does_not_score_the_test_split(finished):
+    assert contents(finished).keys() == {
+        "model.safetensors",
+        "settings.json",
+        "card.md",
+        "curves.csv",
+    }
+    card = (finished / "card.md").read_text(encoding="utf-8")
+    assert all(part in card for part in ("OpenMoji", "0.02 of", "quick:", "**Seed:** 0", "| dev |"))
+    assert "| test |" not in card
+
+
+def test_recall_prints_both_directions_and_agrees_with_the_card(finished, tmp_path, capsys):
+    shutil.copytree(finished, folder := tmp_path / "copy")
+    assert train(folder, "--test") == 0
+    assert contents(folder)["model.safetensors"] == contents(finished)["model.safetensors"]
+    capsys.readouterr()
+    assert main(["recall", str(folder), "--json"]) == 0
+    recall = json.loads(capsys.readouterr().out)
+    assert list(recall) == ["speech_to_image", "image_to_speech"]
+    card = (folder / "card.md").read_text(encoding="utf-8").splitlines()
+    for way, values in recall.items():
+        (row,) = (
+            r for r in card if r.startswith(f"| test | 16 | {way.replace('_', ' ')} | trained")
+        )
+        assert list(values) == ["1", "5", "10"]
+        assert all(f"| {100 * value:.1f}" in row for value in values.values())
+
+
+def test_a_stopped_run_goes_on_to_the_same_model(finished, tmp_path, monkeypatch):
+    step, steps = Learner.step, []
+
+    def stopping(*args):
+        steps.append(args)
+        if len(steps) == 5:
+            raise KeyboardInterrupt
+        return step(*args)
+
+    monkeypatch.setattr(Learner, "step", stopping)
+    assert train(tmp_path) == 130
+    shutil.copy(tmp_path / "checkpoint.npz", good := tmp_path / "good")
+    (tmp_path / "checkpoint.npz").write_bytes(b"cut short")
+    assert train(tmp_path) == 2
+    good.replace(tmp_path / "checkpoint.npz")
+    assert train(tmp_path) == 0
+    assert len(steps) == 5 + 3
+    assert np.array_equal(embeddings(tmp_path), embeddings(finished))
+
+
+def test_torchrun_trains_the_model_of_one_process(finished, tmp_path):
+    torchrun = ["torch.distributed.run", "--standalone", "--local-addr=127.0.0.1"]
+    command = [*torchrun, "--nproc-per-node=2", "-m", "firstwords", "train", *TINY, "--no-bfloat16"]
+    printed = subprocess.check_output(
+        [sys.executable, "-m", *command, "--out", tmp_path], text=True
+    )
+    assert printed.count(str(tmp_path.resolve())) == 1
+    np.testing.assert_allclose(embeddings(tmp_path), embeddings(finished), atol=0.02)
+
+
+def test_a_prepared_store_needs_no_network_synthesiser_or_image_network(
+    finished, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(socket, "socket", None)
+    monkeypatch.setattr("firstwords.corpora.synthesis.say", None)
+    monkeypatch.setattr("firstwords.grounding.image_features._network", None)
+    assert train(tmp_path, "--encoder", "rnn", "--recipe", "paper") == 0
+
+
+def test_an_unheard_voice_is_in_neither_training_nor_development(tmp_path, monkeypatch, capsys):
+    step, heard = Learner.step, set()
+
+    def listening(learner, batch, *args):
+        heard.update(learner.speech[index].tobytes() for index in batch)
+        return step(learner, batch, *args)
+
+    monkeypatch.setattr(Learner, "step", listening)
+    assert train(tmp_path, "--unheard", "awb") == 0
+    run, settings = saved.load(tmp_path)
+    others = {
+        name: [line for line in split.lines if line.voice != "awb"]
+        for name, split in settings.corpus().splits.items()
+    }
+    assert len(heard) == len(set(others["train"])) < 48
+    assert run.dev_ranks["speech_to_image"].shape[1] == len(others["dev"])
+    assert main(["recall", str(tmp_path), "--voice", "awb"]) == 0
+    assert f"16 pictures, {32 - len(others['test'])} utterances" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [
+        ("--seed 1 --epochs 3", "a run with epochs 2, not 3; seed 0, not 1"),
+        ("--encoder cnn", "unknown encoder"),
+        ("--data flikr8k", "did you mean 'flickr8k'"),
+        ("--width nan", "width must be a positive number"),
+        ("--width 100", "at most 8"),
+        ("--pictures 3,many", "invalid sizes"),
+        ("--unheard bob", "unknown voice"),
+        ("--seed -1", "seed must be 0 or more"),
+    ],
+)
+def test_a_mistake_is_one_line_and_loses_nothing(more, message, finished, capsys):
+    before = contents(finished)
+    assert train(finished, *more.split()) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert message in line
+    assert contents(finished) == before
+
+
+def test_a_folder_of_other_files_is_left_alone(tmp_path):
+    (tmp_path / "card.md").write_text("mine")
+    assert train(tmp_path) == train(tmp_path / "card.md") == 2
+    assert contents(tmp_path) == {"card.md": b"mine"}
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda data: data[:-9], "is damaged"),
+        (lambda data: b"", "is damaged"),
+        (lambda data: data.replace(b"firstwords", b"otherwords"), "was not written by"),
+        (lambda data: data.replace(b'format\\": 1', b'format\\": 9'), "upgrade firstwords"),
+    ],
+)
+def test_a_bad_model_file_is_named(damage, message, finished, tmp_path, capsys):
+    (file := tmp_path / "m.safetensors").write_bytes(damage(contents(finished)[saved.MODEL]))
+    assert main(["recall", str(file)]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert str(file) in line
+    assert message in line
