@@ -28,7 +28,7 @@ recipe: str = "quick"
 # Nodes in each layer, as a share of the paper's.
 width: float = 0.125
 # Passes over the training pairs. The one with the best development recall is kept.
-epochs: int = 8
+epochs: int = 6
 # The seed of the weights, the batches and any sampling. The corpus does not depend on it.
 seed: int = 0
 # How many times to train each encoder, with seeds counting up from `seed`.

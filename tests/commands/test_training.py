@@ -144,10 +144,17 @@ def test_a_mistake_is_one_line_and_loses_nothing(more, message, finished, capsys
     assert contents(finished) == before
 
 
-def test_a_folder_of_other_files_is_left_alone(tmp_path):
-    (tmp_path / "card.md").write_text("mine")
-    assert train(tmp_path) == train(tmp_path / "card.md") == 2
-    assert contents(tmp_path) == {"card.md": b"mine"}
+@pytest.mark.parametrize("name", ["card.md", "settings.json"])
+def test_a_folder_of_other_files_is_left_alone(name, tmp_path):
+    (tmp_path / name).write_text("mine")
+    assert train(tmp_path) == train(tmp_path / name) == 2
+    assert contents(tmp_path) == {name: b"mine"}
+
+
+def test_a_run_that_diverges_at_once_says_so_and_can_be_corrected(tmp_path, capsys):
+    assert train(tmp_path, "--learning-rate", "1e30") == 2
+    assert "NaN" in capsys.readouterr().err
+    assert train(tmp_path) == 0
 
 
 @pytest.mark.parametrize(

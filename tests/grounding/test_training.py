@@ -81,7 +81,9 @@ def test_a_run_stopped_inside_an_epoch_resumes_to_the_same_weights(
 def test_a_nan_loss_stops_the_run_and_the_last_good_checkpoint_stays(tmp_path, monkeypatch):
     at_step(7, lambda learner: learner.model.encoder.biases[0].data.fill_(torch.nan), monkeypatch)
     recipe, checkpoint = Recipe(width=0.03, epochs=3, batch_size=12), tmp_path / "checkpoint.npz"
-    with pytest.raises(InputError, match=r"NaN by step 10: lower .* stays in .*checkpoint\.npz"):
+    with pytest.raises(
+        InputError, match=r"NaN by step 10: try a lower .* stays in .*checkpoint\.npz"
+    ):
         learn("cnn1", *SPLITS, recipe, 0, checkpoint)
     saved = store.read(checkpoint)
     assert saved["step"] == 5

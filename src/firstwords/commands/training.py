@@ -8,7 +8,11 @@ from typing import Any
 from firstwords.errors import choose, require
 
 DEFAULTS: dict[str, dict[str, Any]] = {
-    "picture_book": {"pictures": [1500, 200, 500], "image_model": "resnet18"},
+    "picture_book": {
+        "pictures": [1500, 200, 500],
+        "image_model": "resnet18",
+        "batch_size": 40,
+    },
     "flickr8k": {
         "pictures": [6000, 1000, 1000],
         "image_model": "vgg16_fc1",

@@ -33,7 +33,7 @@ def card(
         f"{sum(weight.numel() for weight in run.trained.parameters()):,} weights in half precision",
         "Recipe": f"{name}: {', '.join(f'{key} {value}' for key, value in recipe.items())}",
         "Seed": f"{run.seed}, from which the untrained twin is rebuilt",
-        "Chosen": "at the epoch with the best development recall@10",
+        "Chosen": "at the epoch with the best development recall@10 (mean of both directions)",
     }
     lines = [f"# {run.encoder.upper()} on {corpus.name}", ""]
     lines += [f"- **{key}:** {fact.rstrip('.')}." for key, fact in facts.items()]

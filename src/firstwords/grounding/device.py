@@ -7,6 +7,8 @@ import numpy as np
 import torch
 from llvmlite.binding import get_host_cpu_features
 
+from firstwords.errors import require
+
 # On Linux, torch then asks for huge pages. Mapping a step's tensors in small ones takes a sixth of
 # its time. The switch is read when the first tensor is made.
 os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
@@ -17,9 +19,19 @@ def best_device() -> torch.device:
 
     Under `torchrun`, each process has a GPU of its own.
     """
-    if torch.cuda.is_available():
-        return torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
-    return torch.device("cpu")
+    if not torch.cuda.is_available():
+        return torch.device("cpu")
+    index, count = int(os.environ.get("LOCAL_RANK", 0)), torch.cuda.device_count()
+    require(index < count, f"each process needs a GPU: give --nproc-per-node {count} or fewer")
+    return torch.device("cuda", index)
+
+
+def reseed(device: torch.device, seed: int) -> None:
+    """Seed the device's generator alone, which is quick enough to do at every step."""
+    if device.type == "cuda":
+        torch.cuda.default_generators[device.index].manual_seed(seed)
+    else:
+        torch.default_generator.manual_seed(seed)
 
 
 @functools.cache

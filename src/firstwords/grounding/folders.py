@@ -19,11 +19,12 @@ SETTINGS, CHECKPOINT, CARD, CURVES = "settings.json", "checkpoint.npz", "card.md
 def _check(folder: Path, settings: Settings) -> None:
     """Refuse a folder in which anything would be lost."""
     require(not folder.is_file(), f"{folder} is a file: give --out a folder")
-    if not (folder / SETTINGS).exists():
-        empty = not any(folder.glob("*"))
-        require(empty, f"{folder} holds other files: give --out a new or empty folder")
+    if not (files := {file.name for file in folder.glob("*")}):
         return
+    require(SETTINGS in files, f"{folder} holds other files: give --out a new or empty folder")
     theirs = from_json((folder / SETTINGS).read_bytes(), folder / SETTINGS)
+    if files == {SETTINGS}:  # a run that stopped before its first checkpoint
+        return
     old, new = (
         asdict(each.recipe) | asdict(each) | {"recipe": None} for each in (theirs, settings)
     )

@@ -10,7 +10,7 @@ from torch.nn.parallel import DistributedDataParallel
 
 from firstwords.grounding import augmentation, processes
 from firstwords.grounding.batches import gather, pack
-from firstwords.grounding.device import best_device, has_bfloat16, send
+from firstwords.grounding.device import best_device, has_bfloat16, reseed, send
 from firstwords.grounding.encoders import ConvEncoder, speech_encoder
 from firstwords.grounding.losses import impostors, infonce, triplet_loss
 from firstwords.grounding.model import GroundedModel
@@ -53,11 +53,16 @@ def _optimisers(model: GroundedModel, recipe: Recipe) -> list[torch.optim.Optimi
 
 def _resident(train: Pairs, device: torch.device) -> tuple[Any, Any]:
     """The speech and the images: as tensors on the device if they fit, or else where they are."""
-    room = torch.cuda.mem_get_info(device)[0] / 3 if device.type == "cuda" else _CPU_BYTES
-    speech, fits = train.speech, 4 * len(train.images) * len(train.images[0]) < room
-    images = send(np.array(train.images[:], np.float32), device) if fits else train.images
-    if lengths_of(speech).sum() * speech[0][0].nbytes < room and device.type == "cuda":
-        return [torch.tensor(frames, device=device) for frames in speech], images
+    on_gpu, shape = device.type == "cuda", (len(train.images), len(train.images[0]))
+    room = torch.cuda.mem_get_info(device)[0] / 3 if on_gpu else _CPU_BYTES
+    speech: Any = train.speech
+    images: Any = train.images
+    if 4 * math.prod(shape) < room:
+        images = torch.empty(shape, device=device)
+        for row, features in zip(images, train.images, strict=True):
+            row.copy_(torch.tensor(features.astype(np.float32)))
+    if on_gpu and lengths_of(speech).sum() * speech[0][0].nbytes < room:
+        speech = [torch.tensor(frames, device=device) for frames in speech]
     return speech, images
 
 
@@ -82,6 +87,7 @@ class Learner:
         if processes.count() > 1:
             self.network = DistributedDataParallel(model, broadcast_buffers=False)
         if compiled and on_gpu and self.convolutional:
+            torch.compiler.reset()  # Earlier models' shapes would count against the limit of eight.
             self.network = torch.compile(self.network, dynamic=False)
 
     def _pictures(self, batch: np.ndarray, rng: np.random.Generator) -> tuple[Tensor, Tensor]:
@@ -110,11 +116,11 @@ class Learner:
         packed = pack(speech, model.encoder, few_shapes=self.few_shapes)
 
         # Pictures cost little, so every process sees them all, with the same noise and impostors.
-        torch.manual_seed(seeds[0])
+        reseed(model.device, seeds[0])
         pictures, images = self._pictures(batch, rng)
         wrong = [impostors(pictures) for _ in range(2 * (recipe.loss == "triplet"))]
 
-        torch.manual_seed(seeds[1 + processes.rank()])  # for dropout
+        reseed(model.device, seeds[1 + processes.rank()])  # for dropout
         heard, seen = self.network(packed, len(speech.lengths), images, self.bfloat16)
         similarity = processes.whole_batch(heard, len(batch)) @ seen.T  # (utterance, picture)
         if recipe.loss == "infonce":

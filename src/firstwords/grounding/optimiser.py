@@ -33,7 +33,8 @@ def orthogonalise(matrix: Tensor) -> Tensor:
 class Muon(torch.optim.Optimizer):
     """Orthogonalised momentum, for matrices and for kernels of shape (nodes, taps, inputs).
 
-    torch's own Muon takes no kernels, and computes in bfloat16, which most processors lack.
+    The method and its constants are Keller Jordan's, as `torch.optim.Muon` documents them. That
+    one takes no kernels, and computes in bfloat16, which most processors lack.
     """
 
     def __init__(self, weights: Iterable[Tensor], lr: float, weight_decay: float) -> None:
@@ -54,6 +55,6 @@ class Muon(torch.optim.Optimizer):
 
 
 def _taper(weight: Tensor) -> Tensor:
-    """Taps far from a kernel's centre learn slowly, so that words are learned before sentences."""
+    """Taps far from a kernel's centre learn slowly, which curbs learning sentences by heart."""
     taps = weight.shape[1] if weight.ndim == 3 else 1
     return 1 / (1 + ((torch.arange(taps, device=weight.device)[:, None] - taps // 2) / 2) ** 2)

@@ -12,7 +12,7 @@ class Recipe:
     """How to build and train a model. The defaults are the `quick` recipe."""
 
     width: float = 0.125  # nodes in each layer, as a share of the paper's
-    epochs: int = 4
+    epochs: int = 6
     batch_size: int = 128  # pairs, over all processes together
     loss: str = "infonce"  # or "triplet", with one random impostor on each side
     extra_pictures: int = 384  # impostors from outside the batch, for InfoNCE

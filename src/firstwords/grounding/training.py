@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from firstwords.errors import require
+from firstwords.errors import InputError, require
 from firstwords.fingerprints import digest
 from firstwords.grounding import processes
 from firstwords.grounding.batches import deal
@@ -49,7 +49,10 @@ def _score(record: Arrays, model: GroundedModel, dev: Pairs) -> None:
 def _require_finite(loss: float, model: GroundedModel, step: int, checkpoint: Path) -> None:
     kept = f". The last good checkpoint stays in {checkpoint}" if checkpoint.exists() else ""
     finite = math.isfinite(loss) and all(weight.isfinite().all() for weight in model.parameters())
-    require(finite, f"the loss turned NaN by step {step:,}: lower the learning rate{kept}")
+    require(
+        finite,
+        f"the loss turned NaN by step {step:,}: try a lower learning rate{kept}",
+    )
 
 
 def learn(encoder: str, train: Pairs, dev: Pairs, recipe: Recipe, seed: int, file: Path) -> Arrays:
@@ -83,7 +86,10 @@ def learn(encoder: str, train: Pairs, dev: Pairs, recipe: Recipe, seed: int, fil
             rng = np.random.default_rng([seed, epoch, 0])
             batches = deal(lengths, recipe.batch_size, rng, alike=not learner.convolutional)
         rng = np.random.default_rng([seed, epoch, 1 + place])
-        losses.append(learner.step(batches[place], rng, (step + 0.5) / total))
+        try:
+            losses.append(learner.step(batches[place], rng, (step + 0.5) / total))
+        except torch.OutOfMemoryError as error:
+            raise InputError("the GPU's memory is full: lower the batch size or width") from error
         epoch_ends = place + 1 == steps
         if epoch_ends or (place + 1) % CHECK_STEPS == 0:
             record["loss"][epoch] += torch.stack(losses).sum().item() / steps
