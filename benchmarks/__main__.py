@@ -5,23 +5,27 @@ import json
 import sys
 from pathlib import Path
 
-from benchmarks import book, segmentation
+from benchmarks import book, learning, memory, segmentation, training
 from firstwords.errors import InputError, choose, require
 
 parser = argparse.ArgumentParser("./run bench", description=__doc__)
-parser.add_argument("name", nargs="?", help="segmentation, scaling or book; default: all")
+parser.add_argument("name", nargs="?", help="see the manual; default: all but learning")
 parser.add_argument("--json", action="store_true")
 parser.add_argument("--dpseg", type=Path, help="wordseg's dpseg program, to time beside ours")
 args = parser.parse_args()
 benchmarks = {
     "segmentation": lambda: segmentation.samplers(args.dpseg and args.dpseg.resolve()),
     "scaling": segmentation.scaling,
+    "training": training.steps,
+    "memory": memory.sizes,
     "book": book.building,
+    "learning": learning.recorded_runs,
 }
+usual = [name for name in benchmarks if name != "learning"]  # which takes hours
 rows = []
 try:
     require(not args.dpseg or args.dpseg.is_file(), f"{args.dpseg} is not a program")
-    for name in [choose("benchmark", args.name, benchmarks)] if args.name else benchmarks:
+    for name in [choose("benchmark", args.name, benchmarks)] if args.name else usual:
         for row in benchmarks[name]():
             rows.append(row._asdict() | {"ratio": row.ratio})
             figures = (row.ours, row.baseline, row.ratio)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from IPython.display import HTML, Markdown, display
 from matplotlib.figure import Figure
@@ -76,23 +77,46 @@ def source(*functions: Callable[..., Any]) -> None:
     display(Markdown(f"````python\n{code}````"))
 
 
-def captions(split: Split, indices: Iterable[int], labels: Sequence[str] = ()) -> None:
-    """Show captions, with picture and sound only if they are the picture book's.
+def _card(split: Split, index: int, label: str, *, seen: bool = True, heard: bool = True) -> str:
+    """A caption with its picture and sound, if they are the picture book's, or else as text.
 
     Pages get published, and other corpora hold other people's photos.
     """
-    cards = []
-    for place, index in enumerate(indices):
-        line, picture = split.lines[index], split.pictures[split.picture_of[index]]
-        label = labels[place] if labels else f"voice {line.voice}, rate {line.rate:g}"
-        content = f"<p><small>{escape(label)}</small><br>{escape(line.text)}</p>"
-        if isinstance(picture, Scene):
-            draw(picture, side=256).save(png := io.BytesIO(), format="png")
-            with wave.open(wav := io.BytesIO(), "wb") as sound:
-                sound.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
-                sound.writeframes(split.audio(index).tobytes())
-            shown = " ".join(drawing.emoji for drawing in picture.drawings)
-            image = f'<img src="{_address("image/png", png)}" alt="Drawings: {shown}" width="128">'
-            content = f'{image}{content}<audio controls src="{_address("audio/wav", wav)}"></audio>'
-        cards.append(f"<div>{content}</div>")
+    line, picture = split.lines[index], split.pictures[split.picture_of[index]]
+    ours, image, audio = isinstance(picture, Scene), "", ""
+    if isinstance(picture, Scene) and seen:
+        draw(picture, side=256).save(png := io.BytesIO(), format="png")
+        shown = " ".join(drawing.emoji for drawing in picture.drawings)
+        image = f'<img src="{_address("image/png", png)}" alt="Drawings: {shown}" width="128">'
+    if ours and heard:
+        with wave.open(wav := io.BytesIO(), "wb") as sound:
+            sound.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
+            sound.writeframes(split.audio(index).tobytes())
+        audio = f'<audio controls src="{_address("audio/wav", wav)}"></audio>'
+    text = line.text if heard else "" if ours else f"A photo described as: {line.text}"
+    return f"<div>{image}<p><small>{escape(label)}</small><br>{escape(text)}</p>{audio}</div>"
+
+
+def _cards(cards: Iterable[str]) -> None:
     html(f'<div class="cards">{"".join(cards)}</div>')
+
+
+def captions(split: Split, indices: Sequence[int], labels: Sequence[str] = ()) -> None:
+    """Show some captions, labelled with their voices unless `labels` are given."""
+    voices = [f"voice {split.lines[i].voice}, rate {split.lines[i].rate:g}" for i in indices]
+    _cards(_card(split, *each) for each in zip(indices, labels or voices, strict=False))
+
+
+def search(split: Split, index: int, similarity: np.ndarray, *, by_speech: bool) -> None:
+    """Show what a caption finds among the pictures, or what its picture finds among the captions.
+
+    `similarity` has a row for each caption and a column for each picture.
+    """
+    own = split.picture_of[index]
+    found = np.argsort(-(similarity[index] if by_speech else similarity[:, own]))[:3]
+    cards = [_card(split, index, "the query", seen=not by_speech, heard=by_speech)]
+    for place, each in enumerate(found, start=1):
+        caption = int(np.argmax(split.picture_of == each)) if by_speech else each
+        label = f"answer {place}" + ", its own" * bool(split.picture_of[caption] == own)
+        cards.append(_card(split, caption, label, seen=by_speech, heard=not by_speech))
+    _cards(cards)

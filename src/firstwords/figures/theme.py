@@ -22,6 +22,7 @@ BLUE, ORANGE, GREEN, RED, PURPLE, SKY = (
 PALETTE = (BLUE, ORANGE, GREEN, PURPLE, RED, SKY)
 INK, GREY = "#222222", "#8A8A8A"
 COLOURS = {"cnn0": BLUE, "cnn1": ORANGE, "rnn": GREEN, "unigram": BLUE, "bigram": RED}
+COLOURS |= {"quick": PURPLE, "paper": INK}
 _NAMES = {
     "cnn0": "CNN0",
     "cnn1": "CNN1",
