@@ -19,6 +19,7 @@ parts:
     chapters:
       - file: book/manual/commands
       - file: book/manual/data
+      - file: book/manual/training
       - file: book/manual/segmenting
       - file: book/manual/architecture
       - file: book/manual/benchmarks

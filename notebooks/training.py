@@ -31,7 +31,7 @@ recipe: str = "quick"
 # Nodes in each layer, as a share of the paper's.
 width: float = 0.125
 # Passes over the training pairs. The one with the best development recall is kept.
-epochs: int = 8
+epochs: int = 6
 # The seed of the weights, the batches and any sampling. The corpus does not depend on it.
 seed: int = 0
 # How many times to train each encoder, with seeds counting up from `seed`.
@@ -44,21 +44,33 @@ rates: list[float] = [0.85, 1.0, 1.15]
 unnamed: float = 0.3
 # Pairs in a batch.
 batch_size: int = 40
-# The margin M of the triplet loss.
+# The margin M of the paper recipe's triplet loss.
 margin: float = 0.2
-# Adam's step size; 0 takes the recipe's. The quick recipe triples it for the RNN.
+# The optimiser's step size; 0 takes the recipe's.
 learning_rate: float = 0.0
 
 # %% tags=["hide-input"] mystnb={"code_prompt_show": "Show the imports"}
+from dataclasses import asdict
+
+import pandas as pd
+
 from firstwords import tables
 from firstwords.corpora.catalogue import captioned_pictures
 from firstwords.figures import grounding as plot
 from firstwords.figures import page
-from firstwords.grounding.losses import triplet_loss
+from firstwords.grounding.losses import TEMPERATURE, infonce, triplet_loss
+from firstwords.grounding.model import embed_images, embed_speech
 from firstwords.grounding.pairs import perceive
+from firstwords.grounding.recipes import RECIPES, named_recipe
+from firstwords.grounding.reports import (
+    architectures,
+    learning_curves,
+    race,
+    recalls,
+    time_to_match,
+)
 from firstwords.grounding.retrieval import chance
-from firstwords.grounding.runs import architectures, learning_curves, recalls, train
-from firstwords.grounding.training import named_recipe
+from firstwords.grounding.runs import train
 
 # %% [markdown]
 # ## What the learner gets
@@ -75,39 +87,91 @@ pairs = perceive(data, image_model)
 # %% tags=["remove-input"]
 page.say(f"This page ran on {data.description}. The image features are {image_model}'s.")
 page.captions(data.train, range(len(data.train.lines))[2:30:7])
-page.table(data.sizes(), "The three splits. No picture is in two of them.")
+words = data.dev.alignments().query("utterance == 0 and unit == 'word'")
+page.figure(
+    plot.utterance(pairs["dev"].speech[0], words, {}),
+    "One utterance as the learner gets it, with more energy in darker shades. The words and their "
+    "edges are drawn for you alone: nothing in the sound marks them all.",
+)
+page.table(
+    data.sizes(),
+    "The three splits. Models learn from the first, are chosen on the development split, and are "
+    "scored once on the test split. No picture is in two of them.",
+)
 
 # %% [markdown]
 # ## Three ways to listen
 #
 # A speech encoder turns a spectrogram of any length into one vector. **CNN0** and **CNN1** stack
 # convolutions, so each layer hears a longer stretch than the one below, and end by taking each
-# node's maximum over time. CNN1's stretches were chosen to be about as long as phones, syllables
-# and words. The **RNN** reads from left to right with three LSTMs and keeps its last state.
+# node's maximum over time. CNN0's stretches soon span most of an utterance, while CNN1's were
+# chosen to be about as long as phones, syllables and words.
+# The **RNN** reads from left to right with three LSTMs and keeps its last state.
 #
 # One linear map takes that vector, and another the picture's features, into a shared space. The
 # similarity $S$ of an utterance and a picture is their cosine there.
 #
-# ## The triplet loss
+# ## Two recipes
 #
-# Each true pair $j$, with similarity $S_j^p$, meets two impostors: a wrong caption for its picture
-# ($S_j^c$) and a wrong picture for its caption ($S_j^i$). The true pair should beat each by a
-# margin $M$:
+# The **paper** recipe learns by a triplet loss. Each true pair $j$, with similarity $S_j^p$, meets
+# two impostors drawn at random: a wrong caption for its picture ($S_j^c$) and a wrong picture for
+# its caption ($S_j^i$). The true pair should beat each by a margin $M$:
 #
 # $$
 # L = \frac{1}{B} \sum_{j=1}^{B} \max(0,\, S_j^c - S_j^p + M) + \max(0,\, S_j^i - S_j^p + M).
 # $$
 #
-# This is the paper's equation 2, divided by the batch size $B$.
+# This is the paper's equation 2, divided by the batch size $B$. The Adam optimiser lowers it.
 
 # %% tags=["remove-input"]
 page.source(triplet_loss)
 
 # %% [markdown]
-# The `paper` recipe draws one impostor of each kind at random. Most of those are soon too easy to
-# teach anything, so the `quick` recipe uses the whole batch and gives most weight to the closest
-# impostors. It also takes larger steps that shrink to zero, varies the tempo of the speech, and
-# does without dropout. In neither recipe is another caption of the same picture an impostor.
+# A random impostor is soon too easy to teach anything. The **quick** recipe keeps the layers and
+# asks a harder question: which of *all* these pictures is the true one, and which of all these
+# utterances? With $S_{jk}$ the similarity of utterance $j$ and picture $k$, and a temperature
+# $\tau$, this is the InfoNCE loss:
+#
+# $$
+# L = -\frac{1}{B} \sum_{j=1}^{B} \left[
+#     \log \frac{e^{S_{jj}/\tau}}{\sum_k e^{S_{jk}/\tau}}
+#   + \log \frac{e^{S_{jj}/\tau}}{\sum_k e^{S_{kj}/\tau}} \right].
+# $$
+#
+# The first denominator runs over the batch's pictures and some extra ones from the training split,
+# which cost little to embed; the second, over the batch's utterances. In neither recipe is another
+# caption of the same picture an impostor.
+
+# %% tags=["remove-input"]
+page.source(infonce)
+page.say(f"The temperature is {TEMPERATURE:g}.")
+
+# %% [markdown]
+# The quick recipe differs in three more ways.
+#
+# - **Even steps.** Left alone, a layer keeps adjusting to the few loudest patterns in its input,
+#   and is slow to learn the rest. The [Muon](../book/references.md) optimiser evens that out. Its
+#   steps shrink to zero as the run ends, and are smaller towards the edges of a convolution.
+# - **Varied voices**, or *augmentation*. Each time an utterance is heard, its tempo changes and its
+#   frequencies are stretched a little, as if by another vocal tract.
+# - **Noisy pictures.** Noise on the image features, and decay of the weights, take the place of
+#   dropout in keeping the model from learning its pairs by heart.
+
+# %% tags=["remove-input"]
+both = pd.DataFrame({name: asdict(each) for name, each in RECIPES.items()})
+both = both.drop(["width", "epochs", "margin", "bfloat16"]).astype(str)
+both = both.rename(lambda name: name.replace("_", " ")).replace({"True": "yes", "False": "no"})
+page.table(
+    both.rename_axis("setting"), "The two recipes, before this page's parameters are applied."
+)
+
+# %% [markdown]
+# ## Training
+#
+# After each epoch, or pass over the pairs, we give the model an utterance about a picture that it
+# has never seen, and let it rank all the development pictures. **Recall@k** is the share of
+# utterances whose own picture comes among the first $k$. In the other direction a picture ranks all
+# the utterances, and any of its own captions counts. Ties count against the model.
 
 # %%
 settings = named_recipe(
@@ -120,6 +184,7 @@ settings = named_recipe(
 )
 models = train(pairs, encoders, settings, seeds=range(seed, seed + runs))
 curves = learning_curves(models, pairs["dev"])
+dev_chance = chance(pairs["dev"].picture_of, len(data.dev.pictures), 10)
 
 # %% tags=["remove-input"]
 page.say(
@@ -133,22 +198,41 @@ page.table(
     "The layers, as read from the networks. A receptive field is how much sound a node can hear.",
 )
 page.figure(
-    plot.learning_curves(curves, chance(pairs["dev"].picture_of, 10)),
+    plot.learning_curves(curves, dev_chance),
     "Training loss and development recall against the epoch, for each encoder. Recall is among "
     f"the {len(data.dev.pictures):,} development pictures, and bands are 95% intervals.",
 )
 
 # %% [markdown]
+# How much does the recipe matter? Train the first encoder again by the other one, for as many
+# epochs.
+
+# %%
+(other,) = RECIPES.keys() - {recipe}
+rival_settings = named_recipe(other, width=width, epochs=epochs, margin=margin)
+rival = train(pairs, encoders[:1], rival_settings, seeds=[seed])
+recipes = race({recipe: models[:1], other: rival}, pairs["dev"])
+
+# %% tags=["remove-input"]
+page.figure(
+    plot.recipes(recipes, dev_chance["speech_to_image"]),
+    f"{encoders[0].upper()}'s development recall from speech to image under the two recipes. Each "
+    "dot is an epoch, and the time is that of the machine which first trained the model.",
+)
+peaks = tables.select(recipes, measure="speech_to_image").groupby("recipe")["value"].max()
+page.say(
+    f"In {epochs} epochs the quick recipe reaches {peaks['quick']:.1%}, and the paper's "
+    f"{peaks['paper']:.1%}."
+)
+
+# %% [markdown]
 # ## Can it find the picture?
 #
-# Give the model an utterance about a picture that it has never seen, and let it rank all the test
-# pictures. **Recall@k** is the share of utterances whose own picture comes among the first $k$. In
-# the other direction a picture ranks all the test utterances, and any of its own captions counts.
-# Ties count against the model.
+# The development split chose each model's epoch, so the fair score is on the test split.
 
 # %%
 recall = recalls(models, pairs["test"])
-tables.save("training", learning_curves=curves, recall=recall)
+tables.save("training", learning_curves=curves, recall=recall, recipes=recipes)
 
 # %% tags=["remove-input"]
 page.figure(
@@ -171,10 +255,100 @@ page.say(
 )
 
 # %% [markdown]
+# ## Some searches
+#
+# These are the first test queries, not chosen ones, put to the encoder whose development recall
+# rose highest. See whether the wrong answers have something in common with the query.
+
+# %%
+best = max(models, key=lambda run: (run.dev_ranks["speech_to_image"] <= 10).mean(axis=1).max())
+heard = embed_speech(best.trained, pairs["test"].speech)
+similarity = heard @ embed_images(best.trained, pairs["test"].images).T
+
+# %% tags=["remove-input"]
+queries = data.test.picture_of.searchsorted([0, 1])
+page.say(f"{best.encoder.upper()} hears an utterance, and looks for its picture:")
+for query in queries:
+    page.search(data.test, query, similarity, by_speech=True)
+page.say("It sees a picture, and listens for its utterances:")
+for query in queries:
+    page.search(data.test, query, similarity, by_speech=False)
+
+# %% [markdown]
+# ## On photographs
+#
+# This section is recorded, and does not change with the parameters. It is of Flickr8k's
+# photos with captions spoken by flite, VGG16's features, one seed, and a processor with no GPU.
+# The three encoders below have half the paper's width and were trained by the quick recipe.
+# [They come with the package](../book/manual/training.md#the-shipped-encoders).
+
+# %% tags=["remove-input"]
+shipped = tables.recorded("training", "recall")
+luck = tables.select(shipped, model="chance", k=10).set_index("direction")["value"]
+page.figure(
+    plot.learning_curves(tables.recorded("training", "learning_curves"), luck.to_dict()),
+    "The shipped encoders' loss and development recall on Flickr8k. Bands are 95% intervals.",
+)
+page.estimates(
+    shipped.query("model != 'untrained'")
+    .drop(columns="seed")
+    .assign(k="@" + shipped["k"].astype(str)),
+    "k",
+    f"Their recall on Flickr8k's test split of {1 / luck['speech_to_image'] * 10:,.0f} photos, in "
+    "percent, with 95% intervals.",
+    scale=100,
+)
+
+# %% [markdown]
+# ### The two recipes, against the clock
+
+# %% tags=["remove-input"]
+timed = tables.recorded("training", "recipes")
+goal, minutes = time_to_match(timed)
+spent = tables.select(timed, measure="minutes").groupby("recipe")["value"].max()
+page.figure(
+    plot.recipes(timed, luck["speech_to_image"]),
+    "Half-width CNN0 on Flickr8k under the two recipes, each on two cores. Both use the same fast "
+    "layers, so the gap is the recipe's alone. Each dot is an epoch.",
+)
+page.say(
+    f"In {spent['paper']:.0f} minutes the paper's recipe reaches a development recall@10 of "
+    f"{goal:.1%}. The quick recipe passes that in {minutes['quick']:.1f} minutes."
+)
+
+# %% [markdown]
+# ### A voice that it never heard
+#
+# A model can get by on the particulars of a few voices. So a quarter-width CNN0 was briefly
+# trained, and chosen, without one of flite's voices, and tested on it.
+
+# %% tags=["remove-input"]
+by_voice = tables.recorded("training", "voices").drop(columns=["encoder", "seed"])
+by_voice["training"] = by_voice.pop("augment").map({True: "with augmentation", False: "without"})
+page.estimates(
+    by_voice,
+    "voices",
+    "Test recall@10 from speech to image in percent, with 95% intervals.",
+    scale=100,
+)
+new_voice = by_voice[by_voice["voices"] != "heard"].set_index("training")["value"]
+page.say(
+    f"On the new voice, recall@10 is {new_voice['with augmentation']:.1%} with augmentation and "
+    f"{new_voice['without']:.1%} without, where chance is {luck['speech_to_image']:.0%}. "
+    "So a good part of what is learned carries over, and a good part is tied to the voices heard. "
+    "With one seed and intervals that overlap, the help from augmentation is not established."
+)
+
+# %% [markdown]
 # ## Where it breaks
 #
 # - Synthetic voices are far more regular than people's, so these figures are not comparable with
 #   those published for human recordings.
 # - Recall has a ceiling below perfect. "Look at the dog" fits every picture with a dog in it, yet
 #   only one of them counts. [The next chapter](search_semantics) gives credit for near misses.
+# - The quick recipe is an engineer's, not an infant's: nobody compares a sentence with hundreds of
+#   remembered scenes. It shows what these layers can learn from the pairs, not how a child would.
+# - Our convolutions start with their weight near the centre, and under the quick recipe learn
+#   fastest there. That favours short stretches of sound, which may help word-sized units to
+#   emerge. The untrained twins in the next chapters share the first bias, but not the second.
 # - The image network learned from labelled photographs, which no infant has.

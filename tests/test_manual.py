@@ -3,9 +3,19 @@ import re
 from firstwords.sources import ROOT
 
 
-def test_the_manuals_python_example_runs(capsys):
-    manual = (ROOT / "book" / "manual" / "segmenting.md").read_text(encoding="utf-8")
+def run_example(page):
+    manual = (ROOT / "book" / "manual" / page).read_text(encoding="utf-8")
     (example,) = re.findall(r"```python\n(.*?)```", manual, flags=re.DOTALL)
     exec(example, names := {})
+    return names
+
+
+def test_the_shipped_encoder_of_the_example_hears_which_sentences_mean_alike():
+    surfer, paraphrase, hat = run_example("training.md")["vectors"]
+    assert surfer @ paraphrase > surfer @ hat + 0.2
+
+
+def test_the_segmenting_example_runs(capsys):
+    names = run_example("segmenting.md")
     assert "D6dOgi" in capsys.readouterr().out.replace(" ", "")
     assert len(names["chain"].probabilities) == len(names["text"].corpus.units)

@@ -23,6 +23,7 @@ def card(
     """The card in Markdown. `recalls` holds the table of `reports.recalls` for some splits."""
     recipe = asdict(run.recipe)
     name = min(RECIPES, key=lambda n: len(asdict(RECIPES[n]).items() - recipe.items()))
+    del recipe["bfloat16"]  # It says what was allowed, not what the device had.
     voices = sorted({line.voice for line in corpus.train.lines} - {settings.unheard})
     facts = {
         "Data": f"{corpus.description}; {len(corpus.train.pictures):,} training pictures",
