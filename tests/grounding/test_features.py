@@ -95,3 +95,10 @@ def test_vgg16_features_agree_with_the_ready_made_ones(real):
     )
     cosines = (ours * theirs).sum(1) / np.linalg.norm(ours, axis=1) / np.linalg.norm(theirs, axis=1)
     assert cosines.min() > 0.99
+
+
+def test_ready_made_features_with_a_changed_value_are_refused(tmp_path):
+    np.savez(file := tmp_path / "resnet18.npz", names=["a.jpg"], features=[[1.5]])
+    file.write_bytes(file.read_bytes().replace(*(np.float64(x).tobytes() for x in (1.5, 2.5))))
+    with pytest.raises(InputError, match=r"resnet18\.npz fails its checksum"):
+        image_features([tmp_path / "a.jpg"], "resnet18", folder=tmp_path)

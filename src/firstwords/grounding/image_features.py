@@ -48,8 +48,10 @@ def _ready_made(file: Path, wanted: list[str]) -> Sequence[np.ndarray]:
         with file.open("rb") as stream, np.load(stream, allow_pickle=False) as archive:
             names, matrix = archive["names"].astype(str).tolist(), locate(file, "features")
             features: Any = matrix or archive["features"]
+            damaged = matrix and archive.zip.testzip()  # Mapping skips the checksum.
     except (KeyError, TypeError, ValueError, EOFError, zipfile.BadZipFile) as error:
         raise InputError(layout) from error
+    require(not damaged, f"{file} fails its checksum: copy it or compute it again")
     require(features.shape[:-1] == (len(names),) and features.dtype.kind in "fiu", layout)
     rows = {name: row for row, name in enumerate(names)}
     require(len(rows) == len(names), f"{file} names a picture twice; keep one row for each")
