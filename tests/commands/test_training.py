@@ -21,7 +21,7 @@ def train(folder, *more):
 
 
 def contents(folder):
-    return {file.name: file.read_bytes() for file in folder.iterdir()}
+    return {file.name: file.read_bytes() for file in folder.glob("[!.]*")}
 
 
 def embeddings(folder):
@@ -62,6 +62,21 @@ def test_recall_prints_both_directions_and_agrees_with_the_card(finished, tmp_pa
         )
         assert list(values) == ["1", "5", "10"]
         assert all(f"| {100 * value:.1f}" in row for value in values.values())
+
+
+def test_a_second_run_is_kept_out_before_the_first_has_a_checkpoint(tmp_path, monkeypatch, capsys):
+    step, intruders = Learner.step, []
+
+    def intruding(*args):
+        if not intruders:
+            intruders.append(None)
+            intruders.append(train(tmp_path, "--seed", "1"))
+        return step(*args)
+
+    monkeypatch.setattr(Learner, "step", intruding)
+    assert (train(tmp_path), intruders[1]) == (0, 2)
+    assert "another run is writing" in capsys.readouterr().err
+    assert json.loads(contents(tmp_path)["settings.json"])["seed"] == 0
 
 
 def test_a_stopped_run_goes_on_to_the_same_model(finished, tmp_path, monkeypatch):

@@ -108,7 +108,7 @@ def test_a_folder_of_the_users_or_in_use_is_left_alone(root, tmp_path):
     with pytest.raises(InputError, match="did not make"):
         build(root, {}, profile="demo", root=root)
     build(out := tmp_path / "out", {}, profile="demo", root=root, rendered=False)
-    with FileLock(out / ".lock"), pytest.raises(InputError, match="another build"):
+    with FileLock(out / ".lock"), pytest.raises(InputError, match="another run"):
         build(out, {}, profile="demo", root=root)
 
 

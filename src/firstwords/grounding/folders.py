@@ -1,5 +1,6 @@
 """Training into a folder of the user's: what `firstwords train` does."""
 
+from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from firstwords.grounding.reports import learning_curves, recalls
 from firstwords.grounding.runs import Run
 from firstwords.grounding.settings import Settings, from_json
 from firstwords.grounding.training import learn
+from firstwords.locks import LOCK, sole_writer
 
 SETTINGS, CHECKPOINT, CARD, CURVES = "settings.json", "checkpoint.npz", "card.md", "curves.csv"
 
@@ -19,7 +21,7 @@ SETTINGS, CHECKPOINT, CARD, CURVES = "settings.json", "checkpoint.npz", "card.md
 def _check(folder: Path, settings: Settings) -> None:
     """Refuse a folder in which anything would be lost."""
     require(not folder.is_file(), f"{folder} is a file: give --out a folder")
-    if not (files := {file.name for file in folder.glob("*")}):
+    if not (files := {file.name for file in folder.glob("*")} - {LOCK}):
         return
     require(SETTINGS in files, f"{folder} holds other files: give --out a new or empty folder")
     theirs = from_json((folder / SETTINGS).read_bytes(), folder / SETTINGS)
@@ -44,6 +46,11 @@ def train_into(folder: Path, settings: Settings, *, test: bool = False) -> Run |
 
     With `test`, the card has the test split's recall. Only process 0 gives the run.
     """
+    with ExitStack() as held:
+        return _train_into(folder, settings, test, held)
+
+
+def _train_into(folder: Path, settings: Settings, test: bool, held: ExitStack) -> Run | None:
     with processes.leader_first():
         _check(folder, settings)
         corpus, splits = settings.corpus(), ("train", "dev", "test")[: 2 + test]
@@ -51,6 +58,8 @@ def train_into(folder: Path, settings: Settings, *, test: bool = False) -> Run |
         if settings.unheard:
             pairs |= without_voice(pairs, corpus, settings.unheard)
         if not processes.rank():
+            held.enter_context(sole_writer(folder))
+            _check(folder, settings)  # Another run may have come and gone meanwhile.
             with store.whole_or_not(folder / SETTINGS) as stream:
                 stream.write(settings.to_json().encode())
     model, checkpoint = folder / saved.MODEL, folder / CHECKPOINT

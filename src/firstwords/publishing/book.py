@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-from filelock import FileLock, Timeout
 
-from firstwords.errors import InputError, require
+from firstwords.errors import require
+from firstwords.locks import sole_writer
 from firstwords.publishing.chapters import notebook
 from firstwords.publishing.execution import execute
 from firstwords.publishing.rendering import render
@@ -73,11 +73,7 @@ def _draft(out: Path, profile: str) -> Iterator[Path]:
     manifest, draft = json.dumps({"format": FORMAT, "profile": profile}), out / ".draft"
     if not ours:
         (out / MANIFEST).write_text(manifest, encoding="utf-8")
-    try:
-        lock = FileLock(out / ".lock").acquire(timeout=0)
-    except Timeout as error:
-        raise InputError(f"another build is writing {out}: wait, or give another --out") from error
-    with lock:
+    with sole_writer(out):
         shutil.rmtree(draft, ignore_errors=True)  # what a killed build left
         try:
             for part in ("notebooks", "tables"):
