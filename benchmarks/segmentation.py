@@ -14,7 +14,8 @@ from firstwords.corpora import downloads
 from firstwords.corpora.catalogue import transcript
 from firstwords.corpora.phonemes import Corpus, Segmentation, from_words
 from firstwords.segmentation.chains import segment
-from firstwords.segmentation.models import MODELS, Model
+from firstwords.segmentation.methods import MODELS
+from firstwords.segmentation.models import Model
 from firstwords.segmentation.sampler import (
     Schedule,
     log_probability,
@@ -52,7 +53,7 @@ def _our_sweep(corpus: Corpus, model: Model, annealed: bool) -> float:
 
 def _time_to_reach(corpus: Corpus, name: str, target: float) -> float:
     """Seconds of the default sampler, set-up included, until its log probability is this high."""
-    model, spent, start = MODELS[name](), 0.0, time.perf_counter()
+    model, spent, start = MODELS[name], 0.0, time.perf_counter()
     for boundaries in sweeps(random_segmentation(corpus, 0), model, schedule(), 0):
         spent += time.perf_counter() - start
         if log_probability(Segmentation(corpus, boundaries), model) >= target:
@@ -76,7 +77,7 @@ def samplers(dpseg: Path | None) -> Iterator[Row]:
     corpus = transcript("brent").corpus
     segment(from_words([["ab"]]).corpus, sweeps=8)  # compiles
     for name, target in _targets().items():
-        model, theirs = MODELS[name](), {}
+        model, theirs = MODELS[name], {}
         for label, annealed in {"sweep": False, "sweep, annealing": True}.items():
             with tempfile.TemporaryDirectory() as scratch:
                 theirs[annealed] = each = _dpseg_sweep(dpseg, name, annealed, Path(scratch))
@@ -102,7 +103,7 @@ def scaling() -> Iterator[Row]:
         command(lines[:100], "bigram")  # compiles
         yield Row("command, 100 utterances", command(lines[:100], "bigram"), None, "s")
         joined = [" ".join(lines[start : start + 205]) for start in range(0, len(lines), 205)]
-        for model in MODELS:
+        for model in _DPSEG_MODELS:
             once = command(lines, model)
             yield Row(
                 f"{model} command, 2,000-unit lines vs Brent", command(joined, model), once, "s"

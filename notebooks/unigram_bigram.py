@@ -75,6 +75,7 @@ from firstwords.corpora.transcripts import parse_segmentation
 from firstwords.figures import page
 from firstwords.figures import segmentation as plot
 from firstwords.segmentation import diagnostics, lexicon, replication
+from firstwords.segmentation.baselines import tossed
 from firstwords.segmentation.experiments import final_scores, measures, summarise
 from firstwords.segmentation.models import Bigram, Unigram
 from firstwords.segmentation.sampler import log_probability
@@ -228,7 +229,7 @@ page.figure(
 rate = (gold or found["bigram"]).boundaries[~text.corpus.final].mean()
 rivals = {
     "no boundaries": Segmentation(text.corpus, text.corpus.final),
-    "random": replication.at_random(text.corpus, rate, seed),
+    "random": tossed(text.corpus, rate, seed),
     "other tool": other,
 }
 simple = summarise(({"model": name}, measures(s, gold)) for name, s in rivals.items() if s)

@@ -1,6 +1,7 @@
 """`firstwords segment` and `firstwords score`, as a wordseg pipeline uses them."""
 
 import json
+import os
 import subprocess
 import sys
 import textwrap
@@ -145,3 +146,70 @@ def test_the_twelve_scores_on_brent_are_wordsegs_to_six_digits(every, expected, 
     scores = json.loads(run("score found gold --json", found=found, gold=gold)).values()
     millionths = [None if value == "None" else float(value) for value in expected.split()]
     assert [None if value is None else round(1e6 * value) for value in scores] == millionths
+
+
+@pytest.mark.parametrize(
+    "options",
+    ["", "--model ngs3", "--model mbdp", "--model tp --direction backward", "--sampler decayed"],
+)
+def test_a_learner_is_trained_on_one_file_saved_and_applied_to_another(options, run):
+    lessons = ["yu", "wi", "si", "want", "dOgi", "bUk", *LINES]
+    new = ["wi si bUk", "", "yu want ʒu"]
+    found = run(f"segment b --train a --save l.json --spaces words {options}", a=lessons, b=new)
+    assert [line.replace(" ", "") for line in found.splitlines()] == ["wisibUk", "", "yuwantʒu"]
+    assert " " in found
+    assert run("segment b --load l.json --spaces words") == found
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("a --load a", "not written by"),
+        ("a --load l.json --model ngs1", "leave out --model"),
+        ("c --load l.json", "has heard no unit"),
+        ("a --save a", "is an input"),
+        ("a --save new -o new", "another output"),
+        ("a --train c -o c", "is an input"),
+        ("- --train -", "standard input"),
+        ("a --model ngs1 --sampler greedy", "has no sampler"),
+        ("a --model mbdp --alpha0 3", "has no alpha0"),
+        ("a --memory 3", "block sampler has no memory"),
+        ("a --sampler greedy --sweeps 3", "greedy sampler has no sweeps"),
+        ("a --sampler decayed --memory 0", "memory must lie between"),
+        ("a --sampler greedy --phonemes empirical", "before they are heard"),
+        ("a --model tp --vocabulary a", "only the unigram and bigram"),
+        ("a --vocabulary a --boost 2 --save new", "cannot be kept"),
+        ("a --sampler greedy --vocabulary a --count 1e308", "between 0 and 1e12"),
+        ("a --model ngs1 --vocabulary a --boost 2", "only the unigram and bigram"),
+        ("a --model random --rate 2", "between 0 and 1"),
+    ],
+)
+def test_a_mistake_with_a_learner_is_one_line_and_writes_nothing(command, message, run, tmp_path):
+    run("segment a --model ngs1 --save l.json", a=["abab", "ab"], c=["xy"])
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    assert message in run(f"segment {command}", status=2)
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+def test_a_learner_of_syllables_reads_a_few_lines_in_syllables(run):
+    lessons = ["o", "no", "ki/ti", "o no", "ki/ti no", "do/gi"]
+    run("segment a --model ngs1 --save l.json", a=lessons)
+    assert run("segment b --load l.json", b=["o no no"]) == "o no no\n"
+    assert run("segment b --model ngs1 --train a", b=["no ki/ti", *["o no"] * 9]).startswith(
+        "no kiti\n"
+    )
+
+
+def test_a_known_word_with_a_unit_that_training_lacks_is_found_later(run):
+    learn = "--model unigram --sampler greedy --vocabulary v --alpha0 1 --save l.json"
+    run(f"segment a {learn}", a=["ab", "ba", "ab"], v=["ab", "xab"], b=["xabxabab"])
+    assert run("segment b --load l.json") == run(f"segment b --train a {learn}") == "xab xab ab\n"
+
+
+def test_a_learner_is_saved_through_a_link_and_not_over_a_pipe(run, tmp_path):
+    (tmp_path / "link").symlink_to("l.json")
+    run("segment a --model ngs1 --save link", a=["ab"])
+    assert (tmp_path / "link").is_symlink()
+    assert json.loads((tmp_path / "l.json").read_text())["words"] == [[], ["a", "b"]]
+    os.mkfifo(tmp_path / "pipe")
+    assert "no ordinary file" in run("segment a --save pipe", status=2)

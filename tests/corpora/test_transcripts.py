@@ -97,7 +97,7 @@ def test_a_slash_that_is_a_phoneme_of_the_corpus_stays_one():
 
 def test_a_vocabulary_that_would_be_ignored_or_misread_is_refused():
     corpus = parse(["D6 dOg"], "file", spaces="words").corpus
-    assert parse_vocabulary(["d O g", "", "kAt"], "known", corpus) == [("d", "O", "g"), ("kAt",)]
+    assert parse_vocabulary(["d O g", "", "kAt"], "known", corpus) == [tuple("dOg"), tuple("kAt")]
     with pytest.raises(InputError, match=r"line 1.*several words"):
         parse_vocabulary(["D6 dOg"], "known", corpus)
     with pytest.raises(InputError, match="no word of known"):

@@ -1,60 +1,143 @@
 """`segment` and `score`."""
 
 import argparse
+import functools
 import json
 import math
 import sys
+from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from firstwords.errors import require
 
+if TYPE_CHECKING:
+    from firstwords.corpora.phonemes import Corpus, Segmentation
+    from firstwords.corpora.transcripts import Transcript
+    from firstwords.segmentation.models import Vocabulary
 
-def _check_output(output: Path, *inputs: Path | None) -> None:
+
+_SETTINGS = (
+    *("alpha0", "alpha1", "p_stop", "phonemes", "backoff", "sweeps"),
+    *("revisits", "memory", "decay", "forget", "direction", "threshold", "rate"),
+)
+_LEARNING = ("model", "sampler", "vocabulary", "count", "boost", "train", "save", *_SETTINGS)
+
+
+def _check_output(option: str, output: Path, *inputs: Path | None) -> None:
     """Refuse now, and not after the run, an output that cannot or must not be written."""
     writable = output.parent.is_dir() and not output.is_dir()
-    require(writable, f"cannot write {output}: give -o a file in a folder that exists")
-    for file in inputs:
-        same = file and file.exists() and output.exists() and output.samefile(file)
-        require(not same, f"{output} is an input: choose another -o")
+    require(writable, f"cannot write {output}: give {option} a file in a folder that exists")
+    for file in filter(None, inputs):
+        linked = file.exists() and output.exists() and output.samefile(file)
+        same = linked or file.resolve() == output.resolve()
+        require(not same, f"{output} is an input or another output: choose another {option}")
 
 
-def _segment(args: argparse.Namespace) -> None:
-    from firstwords.corpora.text import read_lines, write_lines
-    from firstwords.corpora.transcripts import parse, parse_vocabulary
-    from firstwords.progress import track
-    from firstwords.segmentation.chains import segment
-    from firstwords.segmentation.models import Vocabulary, named_model
-    from firstwords.segmentation.sampler import schedule
+def _read(file: Path, args: argparse.Namespace) -> tuple["Transcript", int]:
+    """A corpus, and how many lines its file has."""
+    from firstwords.corpora.text import read_lines
+    from firstwords.corpora.transcripts import parse
 
-    output = None if str(args.output) == "-" else args.output
-    if output:
-        _check_output(output, args.file, args.vocabulary)
-    settings = ("alpha0", "alpha1", "p_stop", "phonemes", "backoff")
-    model = named_model(args.model, **{name: getattr(args, name) for name in settings})
-    sampler = args.sampler or ("site" if args.boost or args.backoff == "types" else "block")
+    lines = read_lines(file)
+    return parse(lines, str(file), spaces=args.spaces, units=args.units), len(lines)
+
+
+def _read_for(
+    args: argparse.Namespace, heard: Collection[str], syllables: bool
+) -> tuple["Transcript", int]:
+    """The file to be segmented, in the kind of units that a learner has heard."""
+    from firstwords.corpora.text import read_lines
+    from firstwords.corpora.transcripts import parse
+
+    lines, units = read_lines(args.file), "syllables" if syllables else "phonemes"
+    spaces = args.spaces or "words" * syllables
+    require(
+        args.units in ("", units) or spaces == "units",
+        f"the learner has heard {units}: leave out --units",
+    )
+    text = parse(lines, str(args.file), spaces=spaces, units=units, known=heard)
+    new = sorted(set(text.corpus.alphabet) - set(heard))
+    require(
+        len(new) < len(text.corpus.alphabet),
+        f"the learner has heard no unit of {args.file}: use the same symbols and --spaces",
+    )
+    if new:
+        share = f"{len(new)} of the {len(text.corpus.alphabet)} units of {args.file}"
+        print(f"the learner has never heard {share}, such as {new[0]!r}", file=sys.stderr)
+    return text, len(lines)
+
+
+def _vocabulary(args: argparse.Namespace, corpus: "Corpus") -> "Vocabulary":
+    from firstwords.corpora.text import read_lines
+    from firstwords.corpora.transcripts import parse_vocabulary
+    from firstwords.segmentation.models import Vocabulary
+
     use = {name: value for name in ("boost", "count") if (value := getattr(args, name)) is not None}
     for name in use:
         require(args.vocabulary, f"--{name} needs a --vocabulary")
-    plan, lines = schedule(sampler, args.sweeps), read_lines(args.file)
-    text, known = parse(lines, str(args.file), spaces=args.spaces, units=args.units), Vocabulary()
-    if args.vocabulary:
-        words = parse_vocabulary(read_lines(args.vocabulary), str(args.vocabulary), text.corpus)
-        if absent := [word for word in words if not set(word) <= set(text.corpus.alphabet)]:
-            note = f"{len(absent)} of {len(words)} known words have units that the corpus lacks"
-            print(f"{note}, such as {''.join(absent[0])!r}", file=sys.stderr)
-        known = Vocabulary(tuple(words), **(use or {"count": 10.0}))
-    chain = segment(
-        text.corpus,
-        model,
-        sampler=sampler,
-        sweeps=plan.sweeps,
-        seed=args.seed,
-        vocabulary=known,
-        watch=lambda sweeps: track(sweeps, "sampling", total=plan.sweeps),
-    )
-    found = dict(zip(text.numbers, chain.segmentation.lines(), strict=True))
-    write_lines(output, [found.get(number, "") for number in range(1, len(lines) + 1)])
+    if not args.vocabulary:
+        return Vocabulary()
+    words = parse_vocabulary(read_lines(args.vocabulary), str(args.vocabulary), corpus)
+    if absent := [word for word in words if not set(word) <= set(corpus.alphabet)]:
+        note = f"{len(absent)} of {len(words)} known words have units that the corpus lacks"
+        print(f"{note}, such as {''.join(absent[0])!r}", file=sys.stderr)
+    return Vocabulary(tuple(words), **(use or {"count": 10.0}))
+
+
+def _learn(args: argparse.Namespace) -> tuple["Transcript", int, "Segmentation"]:
+    """Learn from the file, or from `--train`, and segment the file."""
+    from firstwords.progress import track
+    from firstwords.segmentation.methods import named_method
+
+    model, kept = args.model or "bigram", args.train or args.save
+    one_site = model in ("unigram", "bigram") and (args.boost or args.backoff == "types")
+    settings = {name: getattr(args, name) for name in _SETTINGS}
+    method = named_method(model, args.sampler or ("site" if one_site else None), **settings)
+    require(not (kept and args.boost), "a boost is no model, and cannot be kept: use --count")
+    lessons, lines = _read(args.train or args.file, args)
+    text, heard = lessons, lessons.corpus.alphabet
+    if args.train:
+        text, lines = _read_for(args, heard, lessons.syllables)
+    known = _vocabulary(args, replace(text.corpus, alphabet=(*heard, *text.corpus.alphabet)))
+    watch = functools.partial(track, label="sampling", total=getattr(method.how, "sweeps", None))
+    found = method.segment(lessons.corpus, seed=args.seed, vocabulary=known, watch=watch)
+    if not kept:
+        return text, lines, found
+    learner = replace(method.learner(found, known), syllables=lessons.syllables)
+    if args.save:
+        from firstwords.segmentation.saved import save
+
+        save(args.save, learner)
+    return text, lines, learner.segment(text.corpus, seed=args.seed) if args.train else found
+
+
+def _segment(args: argparse.Namespace) -> None:
+    from firstwords.corpora.text import write_lines
+
+    output = None if str(args.output) == "-" else args.output
+    inputs = args.file, args.vocabulary, args.train, args.load
+    require(list(map(str, inputs)).count("-") < 2, "only one input can be standard input")
+    if output:
+        _check_output("-o", output, *inputs)
+    if args.save:
+        plain = str(args.save) != "-" and (args.save.is_file() or not args.save.exists())
+        require(plain, f"{args.save} is no ordinary file: give --save one")
+        _check_output("--save", args.save, *inputs, output)
+    if args.load:
+        from firstwords.segmentation.saved import load
+
+        for name in _LEARNING:
+            option = name.replace("_", "-")
+            require(getattr(args, name) is None, f"a loaded learner is fixed: leave out --{option}")
+        learner = load(args.load)
+        text, lines = _read_for(args, learner.units, learner.syllables)
+        segmentation = learner.segment(text.corpus, seed=args.seed)
+    else:
+        text, lines, segmentation = _learn(args)
+    found = dict(zip(text.numbers, segmentation.lines(), strict=True))
+    write_lines(output, [found.get(number, "") for number in range(1, lines + 1)])
 
 
 def _score(args: argparse.Namespace) -> None:
@@ -83,15 +166,25 @@ def add_to(commands: Any) -> None:
     option("-o", "--output", type=Path, default="-", help="default: standard output")
     option("--spaces", default="", metavar="units|words", help="what the file's spaces part")
     option("--units", default="", metavar="phonemes|syllables", help="of tagged or / text")
-    option("--model", default="bigram", help="bigram (default) or unigram")
-    option("--sampler", help="block (default), or site: the paper's, one boundary at a time")
+    option("--model", help="bigram (default), unigram, ngs1, ngs2, ngs3, mbdp, tp or random")
+    option("--sampler", help="block (default) or site; or online: greedy, sampled or decayed")
     option("--sweeps", type=int, help="default: 200 for block, 20000 for site")
     option("--seed", type=int, default=0)
-    option("--alpha0", type=float, help="default: 20 for unigram, 3000 for bigram")
-    option("--alpha1", type=float, help="bigram only; default: 100")
-    option("--p-stop", type=float, help="p#; default: 0.5 for unigram, 0.2 for bigram")
+    option("--alpha0", type=float, help="default: 20 for unigram, 3000 for bigram; online, 10000")
+    option("--alpha1", type=float, help="bigram only; default: 100; online, 10000")
+    option("--p-stop", type=float, help="p#; default: 0.5 for unigram, 0.2 for bigram and online")
     option("--phonemes", help="uniform (default) or empirical")
     option("--backoff", help="bigram only: tables (default), or types as in the paper")
+    option("--revisits", type=int, help="decayed only: after each utterance; default: 40")
+    option("--memory", type=int, help="decayed only: utterances within reach; default: 100")
+    option("--decay", type=float, help="decayed only: the power of an utterance's age; default: 1")
+    option("--forget", type=int, help="online only: count just so many recent utterances")
+    option("--direction", help="tp only: forward (default) or backward")
+    option("--threshold", help="tp only: relative (default) or absolute")
+    option("--rate", type=float, help="random only: the chance of a boundary; default: 0.5")
+    option("--train", type=Path, help="learn from this corpus, and apply the learner to the file")
+    option("--save", type=Path, help="write the learner to this JSON file")
+    option("--load", type=Path, help="apply a saved learner, which does not change")
     option("--vocabulary", type=Path, help="words known beforehand, one a line")
     use = segment.add_mutually_exclusive_group().add_argument
     use("--count", type=float, help="times each known word was heard; default: 10")

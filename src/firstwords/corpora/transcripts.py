@@ -1,7 +1,7 @@
 """Text to segment, in Brent's format, wordseg's three, or with `/` between syllables."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -24,6 +24,7 @@ class Transcript:
     gold: Segmentation | None
     numbers: tuple[int, ...]  # the line that each utterance stood on
     contractions: frozenset[Word] = frozenset()  # words spelt with an apostrophe, where known
+    syllables: bool = False  # whether its words were read as syllables
 
     def first(self, utterances: int) -> "Transcript":
         """The first utterances as a corpus of their own, or with 0 all of them."""
@@ -85,18 +86,26 @@ def _words(line: list[str], layout: str, syllables: bool) -> Utterance:
     return [tuple(phone for syllable in word for phone in syllable) for word in parts if word]
 
 
-def parse(lines: Sequence[str], name: str, *, spaces: str = "", units: str = "") -> Transcript:
+def parse(
+    lines: Sequence[str],
+    name: str,
+    *,
+    spaces: str = "",
+    units: str = "",
+    known: Collection[str] = (),
+) -> Transcript:
     """Read a corpus, one utterance a line. Blank lines are passed over.
 
     `spaces` says whether spaces part `units` or `words`, and may be left out where it makes no
     difference. `units` is `phonemes` or `syllables`; it defaults to syllables only where `/` parts
-    them.
+    them. The `known` units of a learner settle what a few lines cannot: whether `/` is a unit.
 
     >>> parse(["y uw ;esyll ;eword s iy ;esyll ;eword"], "tagged").gold.words()
     [('y', 'uw'), ('s', 'iy')]
     """
     tokens = _tokens(lines, name)
-    layout = _layout(tokens, slashed=True if units == "syllables" else None)
+    slashed = not any("/" in unit for unit in known) if known else None
+    layout = _layout(tokens, slashed=units == "syllables" or slashed)
     spaced = any(len(line) > 1 for line in tokens.values())
     if spaces:
         choose("meaning of spaces", spaces, ("units", "words"))
@@ -116,7 +125,7 @@ def parse(lines: Sequence[str], name: str, *, spaces: str = "", units: str = "")
         return Transcript(name, name, read.corpus, None, tuple(tokens))
     syllables = units == "syllables" or (layout == "slashed" and not units)
     marked = layout == "slashed" or any(";esyll" in line for line in lines)
-    require(marked or not syllables, f"{name} marks no syllables, with / or ;esyll")
+    require(marked or known or not syllables, f"{name} marks no syllables, with / or ;esyll")
     utterances = [_words(line, layout, syllables) for line in tokens.values()]
     for number, words in zip(tokens, utterances, strict=True):
         require(words, f"{name}, line {number}: there are tags here but no units; remove the line")
@@ -126,7 +135,8 @@ def parse(lines: Sequence[str], name: str, *, spaces: str = "", units: str = "")
         f"{name} has no spaces between its phonemes: add them, or drop the tags for --spaces words",
     )
 
-    return Transcript(name, name, read.corpus, read if spaced else None, tuple(tokens))
+    gold = read if spaced else None
+    return Transcript(name, name, read.corpus, gold, tuple(tokens), syllables=syllables)
 
 
 def parse_segmentation(lines: Sequence[str], name: str, text: Transcript) -> Segmentation:
@@ -189,10 +199,12 @@ def parse_vocabulary(lines: Sequence[str], name: str, corpus: Corpus) -> list[Wo
 
 
 def _spell(text: str, alphabet: set[str]) -> Word:
-    """The longest units that spell the text, from the left; or the text whole, if none do."""
+    """The longest units that spell the text, from the left; if none do, its phonemes or itself."""
     rest: dict[int, Word] = {len(text): ()}
     for start in reversed(range(len(text))):
         for end in sorted(rest):
             if text[start:end] in alphabet:
                 rest[start] = (text[start:end], *rest[end])
-    return rest.get(0, (text,))
+    if 0 in rest:
+        return rest[0]
+    return symbols(text) if all(len(symbols(unit)) == 1 for unit in alphabet) else (text,)

@@ -45,13 +45,16 @@ def _arrive(state: State, context: Any, word: Any, pair: Any, opens: bool) -> No
 
 
 @inlined
+def follow(state: State, context: Any, pair: Any, p_word: float) -> float:
+    """P(word | context) = (count of the pair + α1 P(word)) / (count of the context + α1)."""
+    return (pair["count"] + state.alpha1 * p_word) / (context["count"] + state.alpha1)
+
+
+@inlined
 def seat(
     state: State, before: int, start: int, end: int, arriving: bool, undoing: bool
 ) -> tuple[float, float]:
-    """Add a token or remove it. Returns its probability given all the others, as x·exp(e):
-
-    P(word | context) = (count of the pair + α1 P(word)) / (count of the context + α1).
-    """
+    """Add a token or remove it. Returns its probability given all the others, as x·exp(e)."""
     totals, context, word = state.totals[0], enter(state, before, start), enter(state, start, end)
     pair = pair_of(state, context, word)
     if not arriving:
@@ -59,7 +62,7 @@ def seat(
         totals["journal"] += not undoing
     x, e = predict(state, word, start, end)  # e is 0 unless the word, and so the pair, is new
     new_table, old_table = state.alpha1 * x, pair["count"]
-    probability = (old_table + new_table) / (context["count"] + state.alpha1)
+    probability = follow(state, context, pair, x)
     if arriving:
         if undoing:
             totals["journal"] -= 1

@@ -101,7 +101,14 @@ def segment(
     job = Job(
         corpus, model or Bigram(), schedule(sampler, sweeps), seed, vocabulary or Vocabulary()
     )
-    return Chain(corpus, **_run(job, watch))
+    return run_chain(job, watch)
+
+
+def run_chain(
+    job: Job, watch: Callable[[Iterator[np.ndarray]], Iterable[np.ndarray]] = iter
+) -> Chain:
+    """Run a job here and now, without the store."""
+    return Chain(job.corpus, **_run(job, watch))
 
 
 @Stored

@@ -1,8 +1,6 @@
 """The settings of the word models. The defaults are those of Goldwater et al. (2009)."""
 
-import math
 from dataclasses import dataclass
-from typing import Any
 
 from firstwords.corpora.phonemes import Word
 from firstwords.errors import choose, require
@@ -37,16 +35,6 @@ class Bigram:
 
 
 Model = Unigram | Bigram
-MODELS: dict[str, type[Unigram] | type[Bigram]] = {"unigram": Unigram, "bigram": Bigram}
-
-
-def named_model(name: str, **changes: Any) -> Model:
-    """The `unigram` or `bigram` model, with some settings changed. None leaves one as it is."""
-    kind = MODELS[choose("model", name, MODELS)]
-    given = {setting: value for setting, value in changes.items() if value is not None}
-    for setting in given:
-        require(hasattr(kind, setting), f"the {name} model has no {setting}: leave it out")
-    return kind(**given)
 
 
 @dataclass(frozen=True)
@@ -59,7 +47,9 @@ class Vocabulary:
 
     def __post_init__(self) -> None:
         require(self.boost >= 1, f"a boost must be at least 1, not {self.boost}")
-        require(0 <= self.count < math.inf, f"a prior count must be 0 or more, not {self.count}")
+        require(
+            0 <= self.count <= 1e12, f"a prior count must lie between 0 and 1e12, not {self.count}"
+        )
         require(all(self.words), "a vocabulary cannot hold an empty word")
 
 

@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from firstwords.corpora.phonemes import Corpus, Segmentation, from_words
+from firstwords.corpora.phonemes import Segmentation, from_words
 from firstwords.corpora.transcripts import Transcript
 from firstwords.errors import require
 from firstwords.segmentation.chains import Chain, Job, run_all
@@ -31,12 +31,6 @@ def seeds(first: int, count: int) -> range:
     """The seeds of some chains."""
     require(first >= 0 and count >= 1, "seed must be 0 or more, and there must be a chain to run")
     return range(first, first + count)
-
-
-def at_random(corpus: Corpus, rate: float, seed: int) -> Segmentation:
-    """A baseline: a boundary at each site with this probability."""
-    coins = np.random.default_rng(seed).random(len(corpus.units)) < rate
-    return Segmentation(corpus, coins | corpus.final)
 
 
 def compare_samplers(

@@ -9,6 +9,7 @@ import numpy as np
 
 from firstwords.corpora.phonemes import Corpus, Segmentation
 from firstwords.errors import choose, require
+from firstwords.segmentation.baselines import tossed
 from firstwords.segmentation.bigram import reseat
 from firstwords.segmentation.compiled import kernel
 from firstwords.segmentation.lexicon import draw, enter
@@ -20,6 +21,9 @@ from firstwords.segmentation.type_moves import repeats, sweep_types
 from firstwords.segmentation.utterance_moves import lattice, sweep_utterances
 
 NO_VOCABULARY = Vocabulary()
+ONE_SITE_ONLY = (
+    "the paper's boost and type back-off are defined one site at a time: use the site sampler"
+)
 # Each move's kernel, and what makes its work space.
 MOVES: dict[str, tuple[Callable[..., int], Callable[[State], Any]]] = {
     "site": (sweep_sites, lambda _: np.zeros(9, np.int64)),
@@ -78,7 +82,7 @@ def sweeps(
     state, _ = start(initial, model, seed, vocabulary)
     require(
         plan.moves == ("site",) or (state.exact and state.log_boost == 0),
-        "the paper's boost and type back-off are defined one site at a time: use the site sampler",
+        ONE_SITE_ONLY,
     )
     moves = [(MOVES[move][0], MOVES[move][1](state)) for move in plan.moves]
     boundaries = state.cuts[1:]
@@ -94,9 +98,7 @@ def sweeps(
 
 def random_segmentation(corpus: Corpus, seed: int) -> Segmentation:
     """A boundary at each site with probability one half."""
-    require(seed >= 0, f"seed must be 0 or more, not {seed}")
-    coins = np.random.default_rng([seed, 1]).random(len(corpus.units)) < 0.5
-    return Segmentation(corpus, coins | corpus.final)
+    return tossed(corpus, 0.5, seed)
 
 
 def log_probability(segmentation: Segmentation, model: Model) -> float:
@@ -113,19 +115,26 @@ def start(
     initial: Segmentation, model: Model, seed: int, vocabulary: Vocabulary = NO_VOCABULARY
 ) -> tuple[State, float]:
     """The state that holds a segmentation, and that segmentation's log probability."""
-    corpus, words = initial.corpus, dict.fromkeys(vocabulary.words)
+    state = primed_state(initial.corpus, model, seed, vocabulary)
+    state.cuts[1:] |= initial.boundaries
+    log_p = np.zeros(len(initial.corpus.ends))
+    state = complete(seat_corpus, state, np.zeros(len(state.powers) + 2, np.int64), log_p)
+    return state, float(log_p.sum())
+
+
+def primed_state(corpus: Corpus, model: Model, seed: int, vocabulary: Vocabulary) -> State:
+    """The state of a learner that knows its vocabulary and has heard nothing."""
+    require(seed >= 0, f"seed must be 0 or more, not {seed}")
+    words = dict.fromkeys(vocabulary.words)
     index = {symbol: unit for unit, symbol in enumerate(corpus.alphabet)}
     spelt = [[index[symbol] for symbol in word] for word in words if index.keys() >= set(word)]
     state = empty_state(corpus, model, seed, np.array([unit for word in spelt for unit in word]))
-    state.cuts[1:] |= initial.boundaries
     if words:
         state.totals["wanted"] = len(spelt)
         state = with_room(state)._replace(log_boost=math.log(vocabulary.boost))
         _learn(state, np.cumsum([len(corpus.units), *map(len, spelt)]), float(vocabulary.count))
         state.totals["draws"] = vocabulary.count * len(words)  # those it cannot spell included
-    log_p = np.zeros(len(corpus.ends))
-    state = complete(seat_corpus, state, np.zeros(len(state.powers) + 2, np.int64), log_p)
-    return state, float(log_p.sum())
+    return state
 
 
 @kernel

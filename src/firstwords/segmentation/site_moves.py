@@ -15,43 +15,51 @@ _ROUGH = 0.06  # A float's bits give its log2 to within 0.0861, and so its log t
 
 @kernel
 def sweep_sites(state: State, first: int, beta: float, scratch: np.ndarray) -> int:
-    """Resample each site in turn, with its two hypotheses raised to the power `beta` = 1/γ.
-
-    A site flips if its log odds beat a logistic random number. Quick weights and rough logarithms
-    nearly always show that they cannot (or, for the unigram model, must). Only the other sites pay
-    for the exact sum, and the outcome is as if all had.
-    """
+    """Resample each site in turn, with its two hypotheses raised to the power `beta` = 1/γ."""
     scale = math.exp(state.log_word)
     for utterance in range(first, len(state.edges) - 1):
         start, end = state.edges[utterance], state.edges[utterance + 1]
         if not has_room(state, 3 * (end - start)):
             return utterance
-        before = left = right = after = start
-        for site in range(start + 1, end):
-            if right <= site:
-                right = next_cut(state, site)
-                # The unigram model asks only whether a word follows, and not which.
-                after = next_cut(state, right) if state.bigram and right < end else end
-            if state.bigram:
-                one, two = bigram.weights(state, before, left, site, right, after, scale)
-            else:
-                one, two = unigram.weights(state, left, site, right, right == end, scale)
-            boost, chance = _log_boost(state, left, site, right), uniform(state)
-            # How far the log odds of a flip lie above the random number, to within 2 × _ROUGH.
-            rough = _rough_log_ratio(two, one) * (1 - 2 * int(state.cuts[np.uint64(site)]))
-            lead = beta * (rough + boost) - _rough_log_ratio(chance, 1 - chance)
-            if one == 0 or lead > -2 * _ROUGH:
-                if lead > 2 * _ROUGH and one > 0 and not state.bigram:
-                    unigram.flip(state, left, site, right)
-                else:
-                    span = before, left, right, after
-                    state.totals[0]["journal"] = 0
-                    log_odds = flip(state, span, site, DO, scratch) + boost
-                    if beta * log_odds <= math.log(chance / (1 - chance)):
-                        flip(state, span, site, UNDO, scratch)
-            if state.cuts[np.uint64(site)]:
-                before, left = left, site
+        resample_sites(state, start, end, beta, scale, scratch)
     return -1
+
+
+@inlined
+def resample_sites(
+    state: State, start: int, end: int, beta: float, scale: float, scratch: np.ndarray
+) -> None:
+    """Resample the sites of one utterance. `scale` is exp(log_word).
+
+    A site flips if its log odds beat a logistic random number. Quick weights and rough logarithms
+    nearly always show that they cannot (or, for the unigram model, must). Only the other sites pay
+    for the exact sum, and the outcome is as if all had.
+    """
+    before = left = right = after = start
+    for site in range(start + 1, end):
+        if right <= site:
+            right = next_cut(state, site)
+            # The unigram model asks only whether a word follows, and not which.
+            after = next_cut(state, right) if state.bigram and right < end else end
+        if state.bigram:
+            one, two = bigram.weights(state, before, left, site, right, after, scale)
+        else:
+            one, two = unigram.weights(state, left, site, right, right == end, scale)
+        boost, chance = _log_boost(state, left, site, right), uniform(state)
+        # How far the log odds of a flip lie above the random number, to within 2 × _ROUGH.
+        rough = _rough_log_ratio(two, one) * (1 - 2 * int(state.cuts[np.uint64(site)]))
+        lead = beta * (rough + boost) - _rough_log_ratio(chance, 1 - chance)
+        if one == 0 or lead > -2 * _ROUGH:
+            if lead > 2 * _ROUGH and one > 0 and not state.bigram:
+                unigram.flip(state, left, site, right)
+            else:
+                span = before, left, right, after
+                state.totals[0]["journal"] = 0
+                log_odds = flip(state, span, site, DO, scratch) + boost
+                if beta * log_odds <= math.log(chance / (1 - chance)):
+                    flip(state, span, site, UNDO, scratch)
+        if state.cuts[np.uint64(site)]:
+            before, left = left, site
 
 
 @inlined

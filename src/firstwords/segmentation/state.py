@@ -62,12 +62,17 @@ class State(NamedTuple):
     totals: np.ndarray  # one record
 
 
-def empty_state(corpus: Corpus, model: Model, seed: int, extra: np.ndarray) -> State:
-    """A state with nothing counted. The `extra` units follow the corpus, in no utterance."""
+def empty_state(
+    corpus: Corpus, model: Model, seed: int, extra: np.ndarray, shares: np.ndarray | None = None
+) -> State:
+    """A state with nothing counted. The `extra` units follow the corpus, in no utterance.
+
+    `shares` are the units' probabilities in a new word, if they are not to come from this corpus.
+    """
     size, units = len(corpus.units), np.append(corpus.units, extra).astype(np.int64)
     frequency = np.maximum(np.bincount(corpus.units, minlength=len(corpus.alphabet)), 1)
     weight = frequency if model.phonemes == "empirical" else np.ones(len(frequency))
-    log_unit = np.log(weight / weight.sum() * (1 - model.p_stop))
+    log_unit = np.log((weight / weight.sum() if shares is None else shares) * (1 - model.p_stop))
     bigram = isinstance(model, Bigram)
     tokens = 2 * size + 1 if bigram else 1  # the most there can be, utterance ends included
     customers = np.zeros(tokens, CUSTOMER)
