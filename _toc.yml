@@ -11,6 +11,7 @@ parts:
     chapters:
       - file: notebooks/unigram_bigram
       - file: notebooks/prior_vocabulary
+      - file: notebooks/incremental_learners
   - caption: Sources
     chapters:
       - file: book/errata
@@ -20,6 +21,7 @@ parts:
       - file: book/manual/commands
       - file: book/manual/data
       - file: book/manual/training
+      - file: book/manual/analysing
       - file: book/manual/segmenting
       - file: book/manual/architecture
       - file: book/manual/benchmarks

@@ -27,7 +27,9 @@ dependencies:
   - pillow>=10
   - platformdirs
   - pooch>=1.8
+  - praatio>=6
   - pydantic>=2
+  - pysoundfile>=0.12
   - pytorch>=2.6
   - pyyaml
   - safetensors
@@ -36,9 +38,11 @@ dependencies:
   - seaborn-base>=0.13
   - sentence-transformers
   - spacy>=3.8
+  - threadpoolctl
   - timm>=1
   - torchaudio
   - tqdm
+  - transformers
   # For ./run test.
   - distributed
   - editables

@@ -5,23 +5,29 @@ import json
 import sys
 from pathlib import Path
 
-from benchmarks import book, learning, memory, segmentation, training
+from benchmarks import analysis, book, learners, learning, memory, segmentation, training
 from firstwords.errors import InputError, choose, require
 
 parser = argparse.ArgumentParser("./run bench", description=__doc__)
-parser.add_argument("name", nargs="?", help="see the manual; default: all but learning")
+parser.add_argument(
+    "name", nargs="?", help="see the manual; default: all but learning and comparison"
+)
 parser.add_argument("--json", action="store_true")
 parser.add_argument("--dpseg", type=Path, help="wordseg's dpseg program, to time beside ours")
 args = parser.parse_args()
 benchmarks = {
     "segmentation": lambda: segmentation.samplers(args.dpseg and args.dpseg.resolve()),
     "scaling": segmentation.scaling,
+    "learners": learners.speed,
     "training": training.steps,
     "memory": memory.sizes,
+    "analysis": analysis.battery,
+    "streaming": analysis.ten_hours,
     "book": book.building,
     "learning": learning.recorded_runs,
+    "comparison": learners.comparison,
 }
-usual = [name for name in benchmarks if name != "learning"]  # which takes hours
+usual = [name for name in benchmarks if name not in ("learning", "comparison")]  # which record runs
 rows = []
 try:
     require(not args.dpseg or args.dpseg.is_file(), f"{args.dpseg} is not a program")

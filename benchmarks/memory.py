@@ -1,6 +1,6 @@
 """The memory that an epoch takes on random features, of Flickr8k's size and of ten times that."""
 
-import re
+import os
 import subprocess
 import sys
 import tempfile
@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.timing import Row
+from benchmarks.timing import Row, peak_memory
 from firstwords import store
 from firstwords.mapped import map_rows
 
@@ -46,5 +46,4 @@ def sizes() -> Iterator[Row]:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         _epoch(Path(scratch), int(sys.argv[1]))
-    status = Path("/proc/self/status").read_text()  # ru_maxrss would count the parent's peak.
-    print(int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1024)
+    print(peak_memory(os.getpid()))

@@ -1,8 +1,10 @@
-"""A benchmark's row, and a stopwatch."""
+"""A benchmark's row, a stopwatch, and a gauge of memory."""
 
+import re
 import subprocess
 import time
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -31,3 +33,9 @@ def command_seconds(*command: object, env: Mapping[str, str] | None = None) -> f
     """The wall-clock time of a program, whose output is thrown away."""
     words = list(map(str, command))
     return seconds(lambda: subprocess.run(words, check=True, capture_output=True, env=env))
+
+
+def peak_memory(process: int) -> float:
+    """The most resident memory that a living process has had, in MiB. It needs Linux."""
+    status = Path(f"/proc/{process}/status").read_text()  # ru_maxrss would count the parent's peak.
+    return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1024

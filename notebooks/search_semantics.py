@@ -13,94 +13,78 @@
 # counts it wrong. **Has the model put utterances with related meanings close together, even when
 # they describe different pictures and share no word?**
 #
-# Following Khorrami & Räsänen (2021), we search the test utterances with each test utterance, by
-# sound alone. Models of text then judge how alike in meaning the query and its results are.
+# Following Khorrami & Räsänen (2021), we search a corpus with each of its utterances, by sound
+# alone. Models of text then judge how alike in meaning the query and its results are.
 
 # %% tags=["parameters", "hide-input"] mystnb={"code_prompt_show": "Show the parameters"}
-# "picture_book" (built in) or "flickr8k".
+# "picture_book" (built in), "flickr8k", or a folder of audio files with TextGrids.
 corpus: str = "picture_book"
-# Training, development and test pictures. A corpus with fewer gives all that it has.
-pictures: list[int] = [1500, 200, 500]
-# The frozen image network: "resnet18", or the paper's "vgg16_fc1".
-image_model: str = "resnet18"
-# The speech encoders.
-encoders: list[str] = ["cnn0", "cnn1", "rnn"]
-# How to train: "quick", or as in the "paper", which needs many more epochs.
-recipe: str = "quick"
-# Nodes in each layer, as a share of the paper's.
-width: float = 0.125
-# Passes over the training pairs. The one with the best development recall is kept.
-epochs: int = 6
-# The seed of the weights, the batches and any sampling. The corpus does not depend on it.
+# More corpora to set beside it. "auto" is arctic and librispeech, if the data folder has them.
+compared: list[str] = ["none"]
+# At most so many utterances of each corpus, or 0 for all.
+utterances: int = 0
+# A model of your choice: a name on huggingface.co, a folder of `firstwords train`, or a .py file.
+model: str = ""
+# The grounded encoders to set beside it, or "none".
+encoders: list[str] = ["flickr8k-cnn0", "flickr8k-cnn1", "flickr8k-rnn"]
+# A profile, such as "demo": the encoders that the first chapter trains under it are added.
+trained: str = ""
+# The seed of all sampling, and of the untrained twin of a model that is not one of ours.
 seed: int = 0
-# How many times to train each encoder, with seeds counting up from `seed`.
-runs: int = 1
-# flite's voices. Each caption gets one at random.
-voices: list[str] = ["slt", "rms", "awb", "kal16"]
-# Speaking rates, likewise. Above 1 is faster.
-rates: list[float] = [0.85, 1.0, 1.15]
-# Picture book only: the chance that a sentence passes over a thing in its scene.
-unnamed: float = 0.3
-# Pairs in a batch.
-batch_size: int = 40
-# The margin M of the paper recipe's triplet loss.
-margin: float = 0.2
-# The optimiser's step size; 0 takes the recipe's.
-learning_rate: float = 0.0
 # How many nearest, random and furthest utterances are judged for each query.
 neighbours: int = 5
+# The utterances to show with what they find, by their numbers in the corpus.
+queries: list[int] = [0, 3]
 # Word vectors: spaCy's "en_core_web_lg", a word2vec file, or the name of a gensim download.
 vectors: str = "en_core_web_lg"
 # The sentence encoder, by its name on huggingface.co or its folder. This one is the paper's.
 sbert: str = "sentence-transformers/paraphrase-distilroberta-base-v1"
+# Whether to embed sound and photos from a corpus that is not built in. Mind whose they are.
+media: bool = False
 
 # %% tags=["hide-input"] mystnb={"code_prompt_show": "Show the imports"}
 from pathlib import Path
 
+import pandas as pd
+
 from firstwords import tables
-from firstwords.analysis.meanings import meanings
-from firstwords.analysis.semantics import relatedness, search, srs, welch_tests
-from firstwords.corpora.catalogue import captioned_pictures
-from firstwords.figures import grounding as plot
-from firstwords.figures import page
-from firstwords.grounding.pairs import perceive
-from firstwords.grounding.recipes import named_recipe
-from firstwords.grounding.runs import compare, train
+from firstwords.analysis.findings import against
+from firstwords.analysis.meanings import meanings_of
+from firstwords.analysis.scripts import script
+from firstwords.analysis.semantics import relatedness, search, srs
+from firstwords.analysis.subjects import subjects, survey
+from firstwords.corpora.speech import aligned_speech
+from firstwords.figures import cards, page, verdicts
+from firstwords.figures import layers as plot
+from firstwords.figures.theme import named
+from firstwords.publishing.first_chapter import trained_under
 
 # %% [markdown]
 # ## Searching by sound
 #
-# The models are made as in [the first chapter](training), from this page's own parameters.
-# Two utterances are near if the cosine of
-# their embeddings is high. Pictures play no part in the search.
-
-# %% tags=["hide-input"] mystnb={"code_prompt_show": "Show how the models are made"}
-data = captioned_pictures(corpus, pictures, voices=voices, rates=rates, unnamed=unnamed)
-pairs = perceive(data, image_model)
-settings = named_recipe(
-    recipe,
-    width=width,
-    epochs=epochs,
-    batch_size=batch_size,
-    margin=margin,
-    learning_rate=learning_rate or None,
-)
-models = train(pairs, encoders, settings, seeds=range(seed, seed + runs))
+# By default we study the three encoders that [learned from Flickr8k](training) and come with this
+# book. Two utterances are near if the cosine of their embeddings is high. Pictures play no part in
+# the search. Most other speech models have no embedding, so for those we take the mean and spread
+# over time of each node of the top layer. For the log-mel input, whose means are zero, that leaves
+# the spread of each band.
+#
+# It is too easy to find another caption of the same picture, or the same sentence from another
+# speaker. We call these the query's own *topic*, and also search with it left out.
 
 # %%
-results = search(models[0].trained, pairs["test"], k=neighbours, seed=seed)
+corpora = aligned_speech(corpus, compared, utterances=utterances)
+models = subjects([model, *encoders], trained_under(trained), seed=seed)
+texts = {each.name: meanings_of(each, vectors=vectors, sbert=sbert) for each in corpora}
+speech = corpora[0]
+results = search(models[0].trained, script(speech), k=neighbours, seed=seed)
 
 # %% tags=["remove-input"]
-page.say(
-    f"This page ran on {data.description}: {len(data.test.lines):,} test utterances, and encoders "
-    f"of width {width:g} trained by the {recipe} recipe. Here is the first of those utterances, "
-    f"with what {models[0].encoder.upper()} finds for it."
-)
-page.captions(
-    data.test,
-    [0, *(results[kind][0, 0] for kind in ("nearest_other", "random", "furthest"))],
-    ["query", "nearest, other picture", "random", "furthest"],
-)
+verdicts.ran_on(corpora, [each.name for each in models])
+page.say(f"Here is what {named(models[0].name)} finds.")
+for query in queries:
+    query %= len(speech.clips)
+    kinds = {named(kind): results[kind][query, 0] for kind in list(results)[1:]}
+    cards.utterances(speech, {"query": query} | kinds, media=media)
 
 # %% [markdown]
 # ## Two judges
@@ -122,70 +106,125 @@ page.source(srs)
 # %% [markdown]
 # **SBERT** embeds each whole caption, and its score is the cosine of the two embeddings.
 
+
 # %%
-texts = meanings(data.test.texts, vectors=vectors, sbert=sbert)
+def judged(speech):
+    played, read = script(speech), texts[speech.name]
+
+    def measure(listener):
+        return relatedness(search(listener, played, k=neighbours, seed=seed), read, speech.topics)
+
+    return survey(models, measure)
 
 
-def judged(model):
-    found = search(model, pairs["test"], k=neighbours, seed=seed)
-    return relatedness(found, texts, pairs["test"].picture_of)
-
-
-scores = compare(models, judged)
-tables.save("search_semantics", relatedness=scores)
+everywhere = tables.stack({each.name: judged(each) for each in corpora}, "corpus")
+scores = tables.select(everywhere, corpus=speech.name)
+tables.save("search_semantics", relatedness=everywhere)
 
 # %% tags=["remove-input"]
 page.say(
-    f"The word vectors are {Path(vectors).name}, and the sentence encoder is {Path(sbert).name}. "
-    f"Content words left out for want of a vector: {len(texts.unknown)}. Captions with no content "
-    f"word to score: {(texts.words[:, 0] < 0).sum()}."
+    f"The word vectors are {Path(vectors).name}, and the sentence encoder is {Path(sbert).name}."
 )
+unjudged = {
+    name: {
+        "words with no vector": len(read.unknown),
+        "such as": ", ".join(read.unknown[:3]),
+        "utterances with no content word": read.wordless,
+        "queries with no SRS, at most": len(read.words)
+        - tables.select(everywhere, corpus=name)["n"].min(),
+    }
+    for name, read in texts.items()
+}
+page.table(
+    pd.DataFrame(unjudged).T.rename_axis("corpus"),
+    "What SRS cannot judge. It is left out, and never scored as 0. Taking away the shared words "
+    "can leave a query with none.",
+    wrapped=True,
+)
+LEGEND = "Bars, often hidden by the dots, are 95% intervals from resampling topics."
 page.figure(
-    plot.relatedness(scores),
-    "Likeness in meaning between a query and its nearest, random and furthest utterances, by "
-    f"three measures. Each query has {neighbours} of each. “Other picture” leaves out the captions "
-    "of the query's own picture. Bars, often hidden by the dots, are 95% intervals over pictures.",
+    plot.relatedness(tables.select(scores, statistic="mean"), "neighbours", "mean cosine"),
+    f"Likeness in meaning between a query and its nearest, random and furthest utterances, on "
+    f"{speech.name}. Each query has {neighbours} of each. {LEGEND}",
 )
 
 # %% [markdown]
 # ## Better than random?
 #
-# The comparison that matters is between the nearest captions *of other pictures* and random ones.
-# An untrained encoder can win it too, since utterances that share words sound alike. What training
-# adds is the gap between the filled and the hollow dots.
+# We test each kind of neighbour against the random ones. The test that matters is that of the
+# nearest utterances *on other topics*. An untrained encoder can pass it too, since utterances that
+# share words sound alike. What training adds is the gap between the filled and the hollow dots.
 
-# %%
-tests = compare(
-    models, lambda model: welch_tests(search(model, pairs["test"], k=neighbours, seed=seed), texts)
-)
 
 # %% tags=["remove-input"]
-tests["cell"] = [
-    f"{r.d:.2f} (p {f'= {r.p:.3f}' if r.p > 1e-3 else '< 0.001'})" for r in tests.itertuples()
-]
-tests["encoder"] = tests["encoder"].str.upper()
-page.table(
-    tests.pivot_table("cell", ["encoder", "seed", "model"], "measure", "first", sort=False),
-    "The nearest captions of other pictures against random ones: the effect size, Cohen's d, and "
-    "the p-value of Welch's t-test.",
-)
-strict = tables.pool(scores).query("measure == 'srs_unshared'")
-means = strict.groupby(["model", "neighbours"])["value"].mean()
-page.say(
-    "With shared words removed, the trained encoders' nearest captions of other pictures score "
-    f"{means['trained', 'nearest_other']:.3f} on average. The untrained encoders' score "
-    f"{means['untrained', 'nearest_other']:.3f}, and random captions "
-    f"{means['trained', 'random']:.3f}. A query with no word left is not scored; of "
-    f"{len(data.test.lines):,} queries, at least {strict['n'].min() // runs:,} were."
-)
+def show_tests(table, kind, folded=""):
+    down = ["encoder", "seed", "model"] if table["seed"].nunique() > 1 else ["encoder", "model"]
+    wide = tables.select(table, neighbours=kind).pivot(
+        index=[*down, "measure"], columns="statistic"
+    )
+    cells = [
+        f"{row['value', 'd']:.2f} ({row['low', 'd']:.2f} to {row['high', 'd']:.2f}), "
+        + (f"p = {row['value', 'p']:.3f}" if not row["value", "p"] < 1e-3 else "p < 0.001")
+        for _, row in wide.iterrows()
+    ]
+    keys = wide.index.to_frame(index=False).map(named).assign(cell=cells)
+    page.table(
+        keys.pivot_table("cell", down, "measure", "first", sort=False),
+        f"“{named(kind).capitalize()}” against random, on {speech.name}: the effect size, Cohen's "
+        "d, with its 95% interval, and the p-value of Welch's t-test.",
+        wrapped=True,
+        folded=folded,
+    )
+
+
+def show_corpora(table, note=""):
+    effects = tables.select(table, neighbours="nearest_other", statistic="d")
+    page.figure(
+        plot.relatedness(effects, "corpus", "Cohen's d"),
+        f"{note}The nearest utterances on other topics against random ones, as an effect size. A "
+        f"larger corpus, or one on fewer subjects, has nearer neighbours to offer. {LEGEND}",
+    )
+
+
+show_tests(scores, "nearest_other")
+show_tests(scores, "nearest", "The same with the query's own topic left in")
+show_tests(scores, "furthest", "The same for the furthest")
+if len(corpora) > 1:
+    show_corpora(everywhere)
+
+# %% [markdown]
+# ## The answer
+#
+# This comes from the recorded run of the shipped encoders, with one seed each, on Flickr8k's test
+# captions as flite speaks them and on [three sets of real speech](#the-four-answers).
+#
+# **Yes, on speech like that which they learned from, and mostly through shared words.** Little of
+# the effect is left without them. On people reading from books, training does not help.
+
+# %% tags=["remove-input"]
+full = tables.recorded("search_semantics", "relatedness")
+show_corpora(full, "Recorded. ")
+effects = tables.select(full, neighbours="nearest_other", statistic="d").assign(layer=0)
+won = against(effects, "model", "trained", "untrained")
+for measure, rows in tables.select(won, corpus="flickr8k").groupby("measure", sort=False):
+    page.say(
+        f"On Flickr8k, by {named(measure)}, the trained encoders have a d of "
+        f"{rows['value'].min():.2f} to {rows['value'].max():.2f}, and their twins "
+        f"{rows['rival'].min():.2f} to {rows['rival'].max():.2f}."
+    )
+verdicts.tally(won, "corpus", "the untrained twin")
 
 # %% [markdown]
 # ## Where it breaks
 #
+# - The real corpora are read from books, on subjects that no photo taught. They test what the
+#   encoders make of other voices and other words at once.
+# - Each of the two LibriSpeech speakers reads one chapter, so whatever tells the voices apart, even
+#   the log-mel input, also seems to know the subject.
 # - Removing shared words is hardest on the best results: it takes away just the words that they
-#   got right, and leaves the others to be judged.
+#   got right, and leaves fewer for the others to choose from.
 # - The judges are models of text, and stand in for people.
 # - Welch's test takes the queries to be independent, and captions of one picture are not. The
-#   intervals in the figure allow for that, and the p-values do not.
+#   intervals allow for that, and the p-values do not.
 # - In the picture book, things are related only by turning up in scenes of one theme, so there is
 #   little meaning to find beyond the words themselves.

@@ -12,72 +12,70 @@
 # Speech has no spaces, and so far we have cut it for the network. **Does a layer's activity change
 # just where one phone, syllable or word gives way to the next?** If it does, a learner could get
 # its first segmentation as a by-product of understanding.
+#
+# We first try the detectors on this page's corpus. [The answers](#the-boundary-answers) then come
+# from a recorded run on more speech, synthetic and real.
 
 # %% tags=["parameters", "hide-input"] mystnb={"code_prompt_show": "Show the parameters"}
-# "picture_book" (built in) or "flickr8k".
+# "picture_book" (built in), "flickr8k", or a folder of audio files with TextGrids.
 corpus: str = "picture_book"
-# Training, development and test pictures. A corpus with fewer gives all that it has.
-pictures: list[int] = [1500, 200, 500]
-# The frozen image network: "resnet18", or the paper's "vgg16_fc1".
-image_model: str = "resnet18"
-# The speech encoders.
-encoders: list[str] = ["cnn0", "cnn1", "rnn"]
-# How to train: "quick", or as in the "paper", which needs many more epochs.
-recipe: str = "quick"
-# Nodes in each layer, as a share of the paper's.
-width: float = 0.125
-# Passes over the training pairs. The one with the best development recall is kept.
-epochs: int = 6
-# The seed of the weights, the batches and any sampling. The corpus does not depend on it.
+# More corpora to set beside it. "auto" is arctic and librispeech, if the data folder has them.
+compared: list[str] = ["none"]
+# At most so many utterances of each corpus, or 0 for all.
+utterances: int = 0
+# A model of your choice: a name on huggingface.co, a folder of `firstwords train`, or a .py file.
+model: str = ""
+# The grounded encoders to set beside it, or "none".
+encoders: list[str] = ["flickr8k-cnn0", "flickr8k-cnn1", "flickr8k-rnn"]
+# A profile, such as "demo": the encoders that the first chapter trains under it are added.
+trained: str = ""
+# The seed of all sampling, and of the untrained twin of a model that is not one of ours.
 seed: int = 0
-# How many times to train each encoder, with seeds counting up from `seed`.
-runs: int = 1
-# flite's voices. Each caption gets one at random.
-voices: list[str] = ["slt", "rms", "awb", "kal16"]
-# Speaking rates, likewise. Above 1 is faster.
-rates: list[float] = [0.85, 1.0, 1.15]
-# Picture book only: the chance that a sentence passes over a thing in its scene.
-unnamed: float = 0.3
-# Pairs in a batch.
-batch_size: int = 40
-# The margin M of the paper recipe's triplet loss.
-margin: float = 0.2
-# The optimiser's step size; 0 takes the recipe's.
-learning_rate: float = 0.0
-# How many development utterances to fit and tune on, and how many test utterances to score.
-utterances: int = 400
 # What the peak threshold is chosen for: "r_value", or "f" as in the paper.
 criterion: str = "r_value"
+# The highest threshold that is tried, in standard deviations. The authors stop at 2.5.
+max_threshold: float = 6.0
+# The layer whose threshold curves are drawn, and on which the two ways of scoring are compared.
+layer: int = 3
+# Whether to embed sound from a corpus that is not built in. Mind whose voices they are.
+media: bool = False
 
 # %% tags=["hide-input"] mystnb={"code_prompt_show": "Show the imports"}
 import pandas as pd
 
 from firstwords import tables
-from firstwords.analysis import dynamics
 from firstwords.analysis.boundaries import TOLERANCE
-from firstwords.analysis.curves import entropy, magnitude, rise
-from firstwords.corpora.catalogue import captioned_pictures
-from firstwords.figures import grounding as plot
-from firstwords.figures import page
-from firstwords.grounding.pairs import perceive
-from firstwords.grounding.recipes import named_recipe
-from firstwords.grounding.runs import compare, train
+from firstwords.analysis.curves import rise
+from firstwords.analysis.dynamics import AUTHORS_HIGHEST, Dynamics
+from firstwords.analysis.findings import against, tuned_layers
+from firstwords.analysis.listeners import LOG_MEL
+from firstwords.analysis.reductions import entropy, magnitude
+from firstwords.analysis.scripts import script
+from firstwords.analysis.subjects import subjects, survey
+from firstwords.corpora.speech import aligned_speech
+from firstwords.figures import cards, page, sound, verdicts
+from firstwords.figures import layers as plot
+from firstwords.figures.theme import named
+from firstwords.publishing.first_chapter import trained_under
 
 # %% [markdown]
 # ## Three curves
 #
-# The models are made as in [the first chapter](training), from this page's own parameters.
-# Like Khorrami & Räsänen (2021), we reduce a
-# layer's activations $a_n[t]$, over its $N$ nodes, to one number a frame. The **magnitude** says
-# how strongly the layer responds, and the **entropy** how evenly the response is spread:
+# Like Khorrami & Räsänen (2021), we reduce a layer's activations $a_n[t]$, over its $N$ nodes, to
+# one number a frame. The **magnitude** says how strongly the layer responds, and the **entropy**
+# how evenly the response is spread:
 #
 # $$
 # m[t] = \sqrt{\sum_n a_n[t]^2}, \qquad
 # h[t] = -\frac{1}{\log N} \sum_n p_n[t] \log p_n[t],
 # $$
 #
-# where $p_n[t]$ is node $n$'s share of the summed activations.
-# A boundary is guessed where either rises most steeply.
+# where $p_n[t]$ is node $n$'s share of the summed activations. A share cannot be negative, but the
+# values of the log-mel input, an LSTM or a transformer can. For those we first subtract the lowest
+# value in the utterance. The input has each band's mean taken away, so its magnitude is a distance
+# from the mean spectrum, and is high in silence too.
+#
+# A boundary is guessed where either curve rises most steeply.
 
 # %% tags=["remove-input"]
 page.source(magnitude, entropy, rise)
@@ -86,109 +84,245 @@ page.source(magnitude, entropy, rise)
 # The third curve is a linear **regression** from the activations to a bump at each true boundary.
 # It is *supervised*: it shows that the layer holds the information, and not that a learner could
 # find it unaided.
-
-# %% tags=["hide-input"] mystnb={"code_prompt_show": "Show how the models are made"}
-data = captioned_pictures(corpus, pictures, voices=voices, rates=rates, unnamed=unnamed)
-pairs = perceive(data, image_model)
-settings = named_recipe(
-    recipe,
-    width=width,
-    epochs=epochs,
-    batch_size=batch_size,
-    margin=margin,
-    learning_rate=learning_rate or None,
-)
-models = train(pairs, encoders, settings, seeds=range(seed, seed + runs))
+#
+# [One rule](../book/manual/analysing.md#from-frames-to-seconds) gives each frame its time.
 
 # %%
-dev = dynamics.aligned(pairs["dev"].speech, data.dev.alignments(), utterances)
-spoken = data.test.alignments()
-test = dynamics.aligned(pairs["test"].speech, spoken, utterances)
+corpora = aligned_speech(corpus, compared, utterances=utterances)
+models = subjects([model, *encoders], trained_under(trained), seed=seed)
+studies = {each.name: Dynamics(script(each), criterion, max_threshold, seed) for each in corpora}
+speech, study = corpora[0], studies[corpora[0].name]
 
 # %% tags=["remove-input"]
-page.say(
-    f"This page ran on {data.description}: {len(dev.speech):,} development and "
-    f"{len(test.speech):,} test utterances, and encoders of width {width:g} trained by the "
-    f"{recipe} recipe."
-)
-example, layer = models[0], 2
-short = min(range(len(test.speech)), key=lambda index: abs(len(test.speech[index]) - 200))
-weights = dynamics.fit_regression(example.trained, dynamics.halves(dev)[0])
-(traces,) = dynamics.traces(example.trained, [test.speech[short]], weights)
-shown = {"magnitude's rise": "magnitude", "entropy's rise": "entropy", "regression": "phone"}
-page.figure(
-    plot.utterance(
-        test.speech[short],
-        spoken.query("utterance == @short and unit == 'phone'"),
-        {label: traces[layer, name] for label, name in shown.items()},
-    ),
-    f"One test utterance's spectrogram above the three curves of layer {layer} of the trained "
-    f"{example.encoder.upper()}. Red lines are the true phone boundaries. The caption spoken is "
-    f"“{data.test.texts[short]}”",
-)
+verdicts.ran_on(corpora, [each.name for each in models])
+example = study.example()
+cards.utterances(speech, {"the utterance drawn below": example}, media=media)
+(frames,) = LOG_MEL.prepare([speech.clips[example]])
+heard = study.traces(LOG_MEL, example)
+for each in {each.name: each for each in models}.values():
+    after, before = (heard | study.traces(n, example) for n in (each.trained, each.untrained))
+    for unit in study.units:
+        title = f"{named(each.name)}, with {unit} boundaries"
+        said = tables.select(speech.tokens, utterance=example, unit=unit)
+        page.figure(
+            sound.curves(frames, said, unit, after, before),
+            f"The three curves of every layer of {title} in red. Each curve is z-scored, and drawn "
+            "at a height of its own over the spectrogram.",
+            folded="" if each.name == models[0].name and unit == study.units[0] else title,
+        )
 
 # %% [markdown]
 # ## Scoring the peaks
 #
-# A peak counts as a boundary if it stands far enough above its surroundings. It is a hit if a true
-# boundary lies within the tolerance, and each true boundary can be hit only once. The start and end
-# of the speech are left out, since anyone can find those.
+# A peak counts as a boundary if it stands above its surroundings by some threshold. It is a hit if
+# a true boundary lies within the tolerance, and each true boundary can be hit only once. The start
+# and end of the speech are left out, since anyone can find those.
 #
 # Guessing everywhere earns a high recall and a fair F. The **R-value** punishes that: it is the
 # closeness to the point where every boundary is hit and none is added.
 #
-# The regression is fitted on half of the development utterances, the threshold is chosen on the
-# other half, and only then are the test utterances scored.
+# The sentences are dealt to three parts. The regression is fitted on one, the threshold is chosen
+# on another, and only the third is scored.
 
 # %%
-scores = pd.concat(
-    [
-        compare(models, lambda m: dynamics.boundary_scores(m, dev, test, criterion=criterion)),
-        dynamics.baselines(dev, test, criterion=criterion, seed=seed),
-    ]
-)
-tables.save("temporal_dynamics", boundaries=scores)
+found = {name: survey(models, each.scores, chance=each.chance()) for name, each in studies.items()}
+everywhere = tables.stack(found, "corpus")
+scores = found[speech.name]
 
 # %% tags=["remove-input"]
-tolerances = ", ".join(
-    f"{1000 * seconds:.0f} ms for {unit}s" for unit, seconds in TOLERANCE.items()
+sizes = [f"{len(study.script.utterances(part)):,}" for part in ("fit", "tune", "test")]
+tolerances = [f"{1000 * seconds:.0f} ms for {unit}s" for unit, seconds in TOLERANCE.items()]
+page.say(
+    f"The parts have {sizes[0]}, {sizes[1]} and {sizes[2]} utterances. The tolerance is "
+    f"{verdicts.listed(tolerances)}."
 )
-measure = {"r_value": "R-value", "f": "F"}[criterion]
-chosen = scores.query("measure == @criterion").replace("regression", "regression (supervised)")
-page.figure(
-    plot.layers(chosen.assign(curve=chosen["curve"] + f"\n{measure}"), "curve"),
-    f"The {measure} of each curve's peaks as phone, syllable and word boundaries, against the "
-    f"layer. The tolerance is {tolerances}. Chance is as many boundaries as there really are, "
-    "placed at random. Bands are 95% intervals over utterances.",
+LEGEND = (
+    "Layer 0 is the log-mel input. Chance is as many boundaries as there really are, placed at "
+    "random. Bands are 95% intervals from resampling utterances."
 )
-pooled = tables.pool(chosen).drop(columns="measure")
-best = pooled.loc[pooled.groupby(["curve", "model", "unit"], sort=False)["value"].idxmax()]
-page.estimates(
-    best.sort_values("curve", kind="stable")[["curve", "model", "unit", *tables.MEASUREMENT]],
-    "unit",
-    f"The {measure} in percent at the best layer of any encoder, with 95% intervals. Taking the "
-    "best of many layers flatters trained and untrained networks alike.",
-    scale=100,
-)
-wide = best.pivot_table(["low", "high"], ["curve", "unit"], "model")
-ahead = wide["low", "trained"] > wide["high"].drop(columns="trained").max(axis=1)
-for curve, wins in ahead.groupby("curve"):
-    units = " and ".join(f"{unit}s" for (_, unit), won in wins.items() if won) or "no unit"
-    page.say(
-        f"{curve.capitalize()}: the best trained layer is clear of the untrained networks, the "
-        f"input and chance (their intervals do not overlap) for {units}."
+for measure in dict.fromkeys([criterion, "r_value", "f", "precision", "recall"]):
+    peaks = tables.select(scores, detector="peaks", measure=measure)
+    page.figure(
+        plot.layers(peaks, "curve", label=named(measure)),
+        f"The {named(measure)} of each curve's peaks against the layer, on {speech.name}. {LEGEND}",
+        folded="" if measure == criterion else f"The same for {named(measure)}",
     )
+
+# %% [markdown]
+# ## What a layer's clock allows
+#
+# Those lines mix what a layer knows with how often it speaks. A layer with a frame every 80 ms
+# cannot come within 20 ms of every boundary, and one that has few peaks is saved from guessing too
+# often. So each layer gets three yardsticks on its own frames.
+#
+# - The **ceiling** is an oracle that picks just the frames that hit.
+# - The **random** detector picks as many frames in each utterance as the peaks did.
+# - The **periodic** detector spaces that many evenly, like a metronome. Units are of roughly one
+#   length, so this is the harder one to beat.
+
+# %% tags=["remove-input"]
+for unit in study.units:
+    page.figure(
+        plot.detectors(tables.select(scores, measure=criterion, unit=unit), named(criterion)),
+        f"{unit.capitalize()} boundaries in {speech.name}: each model between its ceiling and the "
+        f"blind detectors, which have the trained model's rate. {LEGEND}",
+        folded="" if unit == study.units[0] else f"The same for {unit}s",
+    )
+
+
+def margins(table, measure):
+    """Each model's layer that tuned best, against its untrained twin and against the metronome."""
+    best = tables.select(tuned_layers(table), measure=measure)
+    twin = against(tables.select(best, detector="peaks"), "model", "trained", "untrained")
+    metronome = against(tables.select(best, model="trained"), "detector", "peaks", "periodic")
+    return tables.stack({"untrained": twin, "periodic": metronome}, "rival is")
+
+
+MARGINS = (
+    "The layer that did best on the tuning part, with its rival in brackets: the untrained twin's "
+    "best layer, or the periodic detector. ▲ or ▼ means that their intervals do not overlap."
+)
+DOWN = ["curve", "encoder", "rival is"]
+verdicts.table(margins(scores, criterion), DOWN, f"The {named(criterion)}. {MARGINS}")
+
+# %% [markdown]
+# ## How much hangs on the threshold?
+
+# %% tags=["remove-input"]
+chance = tables.select(study.chance(), measure=criterion).drop(columns=["detector", "measure"])
+curves = survey(models, lambda each: study.threshold_curves(each, layer), chance=chance)
+page.figure(
+    plot.thresholds(curves, named(criterion)),
+    f"The {named(criterion)} at each threshold, on the scored part of {speech.name}, for layer "
+    f"{layer} or the nearest that a model has. No threshold was chosen from these curves. Bands "
+    "are 95% intervals.",
+)
+chosen = tables.select(scores, measure="threshold")["value"]
+page.say(
+    f"Of the {len(chosen)} thresholds that were chosen for all the layers, "
+    f"{(chosen > AUTHORS_HIGHEST).sum()} lie above the authors' highest, {AUTHORS_HIGHEST:g}, and "
+    f"{(chosen == study.thresholds[-1]).sum()} are our highest, {max_threshold:g}."
+)
+
+# %% [markdown]
+# ## The authors' scoring
+#
+# Their code differs from ours in five ways. It tunes the threshold and fits the regression on the
+# utterances that it scores, and it gives the edges of an utterance as free hits. Its precision
+# divides by the true boundaries plus the false ones, not by those found. And it tries fewer
+# thresholds. We make one change after another.
+
+# %%
+# The model has to listen again, so one of ours is taken if there is one.
+tried = models[min(bool(model), len(models) - 1)]
+steps = study.leniency(tried.trained, layer)
+
+# %% tags=["remove-input"]
+page.estimates(
+    steps[["curve", "scoring", "unit", *tables.MEASUREMENT]].sort_values("curve", kind="stable"),
+    "unit",
+    f"F in percent for layer {steps['layer'].max()} of the trained {named(tried.name)}, on "
+    f"{speech.name}, with 95% intervals. Each row keeps the changes above it.",
+    scale=100,
+    wrapped=True,
+)
+moves = 100 * steps.pivot_table("value", "scoring", ["unit", "curve"], sort=False).diff()[1:]
+told = [f"{name}, {row.min():+.1f} to {row.max():+.1f}" for name, row in moves.iterrows()]
+page.say(
+    f"In points of F, over all units and curves: {'; '.join(told)}. "
+    f"All together: {moves.sum().min():+.1f} to "
+    f"{moves.sum().max():+.1f}."
+)
+
+# %% [markdown]
+# ## Comparing corpora
+
+
+# %% tags=["remove-input"]
+def show_corpora(table, measure, note=""):
+    for curve in ("magnitude", "entropy", "regression"):
+        peaks = tables.select(table, detector="peaks", measure=measure, curve=curve)
+        page.figure(
+            plot.layers(peaks, "corpus", label=f"{named(measure)} of the {named(curve)}"),
+            f"{note}The peaks of the {named(curve)} on each corpus. {LEGEND}",
+            folded="The same for the entropy" if curve == "entropy" else "",
+        )
+
+
+if len(corpora) > 1:
+    show_corpora(everywhere, criterion)
+    verdicts.table(margins(everywhere, criterion), ["corpus", *DOWN], MARGINS, folded="As a table")
+else:
+    page.say("This run had one corpus. The recorded run below had four.")
+tables.save("temporal_dynamics", boundaries=everywhere, thresholds=curves, scoring=steps)
+
+# %% [markdown]
+# (the-boundary-answers)=
+# ## The answers
+#
+# These come from the recorded run of the shipped encoders, with one seed each, on Flickr8k's test
+# captions as flite speaks them and on [three sets of real speech](#the-four-answers).
+
+# %% tags=["remove-input"]
+full = tables.recorded("temporal_dynamics", "boundaries")
+show_corpora(full, "r_value", "Recorded. ")
+won = margins(full, "r_value")
+verdicts.table(won, ["corpus", *DOWN], f"Recorded. The R-value. {MARGINS}", folded="As a table")
+best = tables.select(tuned_layers(full), measure="r_value", detector="peaks")
+heard = tables.select(best, model="input").drop(columns="encoder")
+heard = heard.merge(
+    tables.select(best, model="trained")[["encoder"]].drop_duplicates(), how="cross"
+)
+over_input = against(pd.concat([best, heard]), "model", "trained", "input")
+page.say(
+    "Each encoder's best layer meets each of three rivals for every unit on every corpus. The "
+    "table counts those comparisons."
+)
+rivals = {"its untrained twin": "untrained", "the metronome": "periodic"}
+compared = {name: won[won["rival is"] == key] for name, key in rivals.items()} | {
+    "the log-mel input": over_input
+}
+verdicts.counts(
+    tables.stack(compared, "against"), ["curve", "against"], "Recorded, by the R-value."
+)
+
+# %% [markdown]
+# **Training makes boundaries easier to read out, but a learner does not get them for nothing.** The
+# supervised regression gains from training. The magnitude and the entropy beat the metronome, but
+# they lose to the untrained twins more often than they win. So in these encoders
+# the claim that unsupervised peaks *emerge* from learning does not hold in general. The clear
+# exception is the entropy of the RNN's LSTMs, which comes to mark syllables and words.
+
+# %% tags=["remove-input"]
+twins = won[won["rival is"] == "untrained"]
+for unit, rows in tables.select(twins, corpus="flickr8k").groupby("unit"):
+    free = rows[rows["curve"] != "regression"].nlargest(1, "value").iloc[0]
+    page.say(
+        f"{unit.capitalize()}s in Flickr8k: the best unsupervised curve is the {free['curve']} of "
+        f"layer {free['layer']} of {named(free['encoder'])}, with an R-value of "
+        f"{free['value']:.2f}. Its twin has {free['rival']:.2f}, and the best regression "
+        f"{rows['value'].max():.2f}."
+    )
+beside = tables.recorded("temporal_dynamics", "wav2vec2")
+page.figure(
+    plot.layers(
+        tables.select(beside, detector="peaks", measure="r_value"), "curve", label="R-value"
+    ),
+    "Recorded: the grounded encoders beside wav2vec2-base-960h, which was trained on transcripts, "
+    "on ARCTIC's speaker bdl. Depth is a share of each model's layers, and 0 is the log-mel input.",
+)
 
 # %% [markdown]
 # ## Where it breaks
 #
-# - Deep layers have few frames a second, and so cannot land on many phone boundaries whatever they
-#   know. A fall with depth is partly a fall in resolution.
-# - We keep the authors' range of thresholds. In shallow layers even the highest can let through far
-#   more peaks than there are words, and the R-value then falls below chance.
 # - Every word boundary is also a syllable and a phone boundary, so a good detector of phones gets
 #   some credit for words.
+# - The blind detectors are told how many peaks each utterance had, and where its speech begins and
+#   ends. They are yardsticks, and not learners.
+# - An LSTM can only answer a boundary after hearing it. We do not allow for that delay.
 # - The paper keeps only the final state of the last LSTM. The curves of that layer are our
 #   extension.
-# - Entropy needs activations that are not negative. For the input and the LSTMs we first subtract
-#   the utterance's lowest value, which is a choice and not a fact about the network.
+# - Subtracting the lowest value before taking the entropy is a choice, and not a fact about the
+#   network.
+# - The real corpora's boundaries come from a forced aligner, whose errors count against every
+#   detector.

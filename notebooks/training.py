@@ -18,7 +18,7 @@
 # learn the task. The next three ask what else they learn on the way.
 
 # %% tags=["parameters", "hide-input"] mystnb={"code_prompt_show": "Show the parameters"}
-# "picture_book" (built in) or "flickr8k".
+# "picture_book" (built in), "flickr8k", or its human recordings, "flickr_audio".
 corpus: str = "picture_book"
 # Training, development and test pictures. A corpus with fewer gives all that it has.
 pictures: list[int] = [1500, 200, 500]
@@ -56,8 +56,9 @@ import pandas as pd
 
 from firstwords import tables
 from firstwords.corpora.catalogue import captioned_pictures
+from firstwords.figures import cards, page
 from firstwords.figures import grounding as plot
-from firstwords.figures import page
+from firstwords.figures.sound import spectrogram
 from firstwords.grounding.losses import TEMPERATURE, infonce, triplet_loss
 from firstwords.grounding.model import embed_images, embed_speech
 from firstwords.grounding.pairs import perceive
@@ -86,13 +87,14 @@ pairs = perceive(data, image_model)
 
 # %% tags=["remove-input"]
 page.say(f"This page ran on {data.description}. The image features are {image_model}'s.")
-page.captions(data.train, range(len(data.train.lines))[2:30:7])
-words = data.dev.alignments().query("utterance == 0 and unit == 'word'")
-page.figure(
-    plot.utterance(pairs["dev"].speech[0], words, {}),
-    "One utterance as the learner gets it, with more energy in darker shades. The words and their "
-    "edges are drawn for you alone: nothing in the sound marks them all.",
-)
+cards.captions(data.train, range(len(data.train.lines))[2:30:7])
+if not data.dev.recordings:
+    words = data.dev.alignments().query("utterance == 0 and unit == 'word'")
+    page.figure(
+        spectrogram(pairs["dev"].speech[0], words),
+        "One utterance as the learner gets it, with more energy in darker shades. The words and "
+        "their edges are drawn for you alone: nothing in the sound marks them all.",
+    )
 page.table(
     data.sizes(),
     "The three splits. Models learn from the first, are chosen on the development split, and are "
@@ -269,10 +271,10 @@ similarity = heard @ embed_images(best.trained, pairs["test"].images).T
 queries = data.test.picture_of.searchsorted([0, 1])
 page.say(f"{best.encoder.upper()} hears an utterance, and looks for its picture:")
 for query in queries:
-    page.search(data.test, query, similarity, by_speech=True)
+    cards.search(data.test, query, similarity, by_speech=True)
 page.say("It sees a picture, and listens for its utterances:")
 for query in queries:
-    page.search(data.test, query, similarity, by_speech=False)
+    cards.search(data.test, query, similarity, by_speech=False)
 
 # %% [markdown]
 # ## On photographs

@@ -13,6 +13,7 @@ from packaging.utils import canonicalize_name
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 PYPI_NAMES = {"pytorch": "torch", "matplotlib-base": "matplotlib", "seaborn-base": "seaborn"}
+PYPI_NAMES |= {"pysoundfile": "soundfile"}
 NOT_LIBRARIES = {"python=3.11", "pip", "flite", "spacy-model-en_core_web_lg"}
 
 

@@ -1,5 +1,6 @@
 """A measurement with its uncertainty: the `value, low, high, n` of a row in a tidy table."""
 
+import functools
 import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -7,7 +8,15 @@ from typing import Any
 import numpy as np
 
 RESAMPLES = 1000
+FEWEST = 10  # Resampling fewer things gives intervals that are far too narrow.
 Measurement = dict[str, float]
+
+
+@functools.lru_cache(2)
+def _resamples(n: int) -> np.ndarray:
+    """How often each of n rows is drawn, in each resample."""
+    draws = np.random.default_rng(0).integers(n, size=(RESAMPLES, n))
+    return np.array([np.bincount(each, minlength=n) for each in draws], float)
 
 
 def bootstrap(counts: np.ndarray, statistic: Callable[[np.ndarray], np.ndarray]) -> Measurement:
@@ -16,15 +25,39 @@ def bootstrap(counts: np.ndarray, statistic: Callable[[np.ndarray], np.ndarray])
     The statistic takes the sums along the last axis.
     """
     n = len(counts)
-    draws = np.random.default_rng(0).integers(n, size=(RESAMPLES, n))
-    offsets = np.arange(RESAMPLES)[:, None] * n
-    weights = np.bincount((draws + offsets).ravel(), minlength=draws.size).reshape(draws.shape)
     with np.errstate(divide="ignore", invalid="ignore"):
         value = statistic(counts.sum(axis=0, dtype=float))
-        resampled = statistic(weights.astype(float) @ counts.astype(float))
+        resampled = statistic(_resamples(n) @ counts.astype(float))
     resampled = resampled[np.isfinite(resampled)]
     low, high = np.percentile(resampled, [2.5, 97.5]) if len(resampled) else (math.nan, math.nan)
     return {"value": float(value), "low": float(low), "high": float(high), "n": n}
+
+
+def wary(found: Measurement) -> Measurement:
+    """A measurement, without its interval if that rests on too little."""
+    return found if found["n"] >= FEWEST else found | {"low": math.nan, "high": math.nan}
+
+
+def reweightings(groups: np.ndarray) -> np.ndarray:
+    """Weights for a Bayesian bootstrap: a row of ones, then 100 draws with one weight a group.
+
+    It serves statistics of many small sets, which an ordinary resample could leave empty.
+    """
+    names, member = np.unique(groups, return_inverse=True)
+    draws = np.random.default_rng(0).standard_exponential((101, len(names)), np.float32)
+    draws[0] = 1
+    return draws[:, member.reshape(groups.shape)]
+
+
+def reweighted(values: np.ndarray, n: int, *, most: float = math.inf) -> Measurement:
+    """A statistic under each of `reweightings`, as the first value ± 1.96 SD of the others.
+
+    Their percentiles would not do: resampling adds noise, which d′ and its like take for signal.
+    The interval of a share, which has a `most`, stays between 0 and that.
+    """
+    value, reach = float(values[0]), 1.96 * float(np.std(values[1:], ddof=1))
+    low = max(value - reach, 0) if most < math.inf else value - reach
+    return wary({"value": value, "low": low, "high": min(value + reach, most), "n": n})
 
 
 def mean(values: np.ndarray, groups: np.ndarray | None = None) -> Measurement:

@@ -1,8 +1,10 @@
 """Work on every core, or on a Dask cluster, through joblib."""
 
+import functools
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
+from operator import length_hint
 from typing import Any, TypeVar
 
 from firstwords.errors import InputError
@@ -12,13 +14,22 @@ Result = TypeVar("Result")
 
 
 def in_parallel(
-    function: Callable[..., Result], calls: Sequence[tuple[Any, ...]], label: str
+    function: Callable[..., Result],
+    calls: Iterable[tuple[Any, ...]],
+    label: str,
+    *,
+    total: int | None = None,
+    most: int | None = None,
+    threads: bool = False,
 ) -> Iterator[Result]:
     """Yield the results of calls in order, with a progress bar.
 
     They run in a process on each core, or on the Dask scheduler at the address `$FIRSTWORDS_DASK`.
+    Calls from an iterator, of which there are `total`, are made only a few ahead of the workers.
+    At `most` so many run on this machine. Work that lets go of Python's lock can ask
+    for `threads` in their place, which need no start-up and no copies.
     """
-    from joblib import Parallel, delayed, parallel_config
+    from joblib import Parallel, cpu_count, delayed, parallel_config
 
     with ExitStack() as stack:
         if address := os.environ.get("FIRSTWORDS_DASK"):
@@ -29,7 +40,19 @@ def in_parallel(
             except (ImportError, OSError, ValueError) as error:
                 raise InputError(f"cannot use FIRSTWORDS_DASK={address}: {error}") from error
             stack.enter_context(parallel_config(backend="dask", client=client))
-        workers = Parallel(n_jobs=-1, return_as="generator", max_nbytes=None)
-        yield from track(
-            workers(delayed(function)(*args) for args in calls), label, total=len(calls)
-        )
+        count = -1 if address else min(most or cpu_count(), cpu_count())
+        if threads and not address:
+            from threadpoolctl import ThreadpoolController
+
+            limit = functools.partial(ThreadpoolController().limit, limits=cpu_count() // count)
+            stack.enter_context(limit())
+            stack.enter_context(parallel_config(backend="threading"))
+            function = functools.partial(_limited, limit, function)
+        workers = Parallel(n_jobs=count, return_as="generator", max_nbytes=None)
+        results = workers(delayed(function)(*args) for args in calls)
+        yield from track(results, label, total=total or length_hint(calls))
+
+
+def _limited(limit: Callable[..., Any], function: Callable[..., Result], *args: Any) -> Result:
+    limit(user_api="openmp")  # OpenMP's limit holds only for the thread that sets it.
+    return function(*args)

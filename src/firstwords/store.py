@@ -5,7 +5,7 @@ import inspect
 import os
 import uuid
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, Generic, ParamSpec
@@ -33,12 +33,13 @@ def folder() -> Path:
     return Path(os.environ.get("FIRSTWORDS_CACHE") or default).expanduser()
 
 
-def read(file: Path) -> Arrays | None:
-    """Read an entry, or give None if it is missing or fails its checksums."""
+def read(file: Path, names: Collection[str] | None = None) -> Arrays | None:
+    """Read an entry, or those of its arrays that are named. None if it is missing or damaged."""
     try:
         with file.open("rb") as stream, np.load(stream, allow_pickle=False) as entry:
-            arrays = dict(entry)
-    except (OSError, EOFError, ValueError, zipfile.BadZipFile):
+            wanted = entry if names is None else [*names, "format"]
+            arrays = {name: entry[name] for name in wanted}
+    except (OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile):
         return None
     return arrays if arrays.pop("format", None) == FORMAT else None
 
@@ -87,6 +88,13 @@ class Stored(Generic[Parameters]):
 
     def __call__(self, *args: Parameters.args, **kwargs: Parameters.kwargs) -> Arrays:
         return self._fetch(self.file(*args, **kwargs), *args, **kwargs)
+
+    def some(self, names: Collection[str], *args: Any) -> Arrays:
+        """Some arrays of the result. If it is stored, the others are not read."""
+        file = self.file(*args)  # type: ignore[call-arg]
+        arrays = read(file, names)
+        arrays = self._fetch(file, *args) if arrays is None else arrays
+        return {name: arrays[name] for name in names}
 
     def _fetch(self, file: Path, /, *args: Any, **kwargs: Any) -> Arrays:
         arrays = read(file)

@@ -1,7 +1,9 @@
 """Tidy tables on disk: those that a chapter saves, and those recorded with the book."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -19,9 +21,13 @@ def save(chapter: str, **tables: pd.DataFrame) -> None:
 
 
 def write(file: Path, table: pd.DataFrame) -> None:
-    """Write a table with its conditions first and its measurement last."""
+    """Write a table with its conditions first and its measurement last.
+
+    Text that a spreadsheet would take for a formula gets an apostrophe in front.
+    """
     conditions = [column for column in table if column not in MEASUREMENT]
-    table.reindex(columns=conditions + MEASUREMENT).to_csv(file, index=False, float_format="%.7g")
+    inert = table.replace(r"^(?=[=+@\t\r-])", "'", regex=True)
+    inert.reindex(columns=conditions + MEASUREMENT).to_csv(file, index=False, float_format="%.7g")
 
 
 def recorded(chapter: str, name: str) -> pd.DataFrame:
@@ -37,6 +43,11 @@ def select(table: pd.DataFrame, **conditions: object) -> pd.DataFrame:
 def value(table: pd.DataFrame, measure: str, **conditions: object) -> float:
     """The one value of a measure under these conditions."""
     return float(select(table, measure=measure, **conditions)["value"].item())
+
+
+def stack(tables: Mapping[Any, pd.DataFrame], *names: str) -> pd.DataFrame:
+    """Join tables, with their keys in new columns of these names."""
+    return pd.concat(tables, names=list(names)).reset_index(list(names)).reset_index(drop=True)
 
 
 def pool(table: pd.DataFrame, over: str = "seed") -> pd.DataFrame:

@@ -1,65 +1,71 @@
-import numpy as np
+from dataclasses import replace
+
 import pandas as pd
 import pytest
-from reference import analyses
+from reference.planted import mirror, planted
 
-from firstwords.analysis.activations import token_means
-from firstwords.analysis.measures import average_recall, battery, d_prime, purity
-from firstwords.analysis.selectivity import UNITS, sample_tokens
+from firstwords import tables
+from firstwords.analysis.battery import Probes
+from firstwords.analysis.sampling import matched_types, sample_tokens, surviving_types
+from firstwords.analysis.scripts import script
+from firstwords.analysis.selectivity import Selectivity
 from firstwords.errors import InputError
 
 
-def test_d_prime_equals_the_slow_reference():
-    by_type = np.random.default_rng(0).gamma(2, size=(4, 9, 5))
-    assert d_prime(by_type) == pytest.approx(analyses.d_prime(by_type))
+def counted(**words):
+    labels = [label for label, count in words.items() for _ in range(count)]
+    rows = [(n % 40, "word", label, 0.1, 0.2) for n, label in enumerate(labels)]
+    tokens = pd.DataFrame(sorted(rows), columns=["utterance", "unit", "label", "start", "end"])
+    return replace(planted(0), tokens=tokens)
 
 
-def test_a_dead_node_adds_nothing_to_d_prime():
-    alive = np.random.default_rng(0).normal(size=(3, 9, 1))
-    assert d_prime(np.dstack([alive, 0 * alive])) == pytest.approx(d_prime(alive) / np.sqrt(2))
+def test_rare_types_go_and_content_words_come_again():
+    speech = counted(the=90, dog=30, ran=20, rare=19)
+    types = surviving_types(speech, least=20, most=50, content={"dog", "ran", "rare"})
+    assert types[["unit", "label", "taken"]].to_numpy().tolist() == [
+        ["word", "the", 50],
+        ["word", "dog", 30],
+        ["word", "ran", 20],
+        ["content word", "dog", 30],
+        ["content word", "ran", 20],
+    ]
+    tokens = sample_tokens(script(speech), types, 0)
+    assert tokens.groupby(["unit", "label"]).size().tolist() == [30, 20, 30, 20, 50]
+    assert script(speech).tokens["label"][tokens["row"]].tolist() == tokens["label"].tolist()
+    with pytest.raises(InputError, match="lower min_tokens"):
+        sample_tokens(script(speech), surviving_types(speech, least=40, most=50), 0)
 
 
-def test_purity_gives_each_type_to_one_cluster_only():
-    # Both clusters are mostly of type 0. The purer takes it (1), and the other gets type 1 (1/3).
-    assert purity(np.array([0, 0, 1, 1, 1]), np.array([0, 0, 0, 0, 1])) == pytest.approx(2 / 3)
+def test_matched_corpora_have_as_many_types_with_as_many_tokens():
+    corpora = counted(a=90, b=25, c=22, d=21), counted(x=30, y=28, z=5)
+    first, second = matched_types(corpora, least=20, most=60)
+    assert (first["label"].tolist(), second["label"].tolist()) == (["a", "b"], ["x", "y"])
+    assert first["taken"].tolist() == second["taken"].tolist() == [30, 25]
+    with pytest.raises(InputError, match="too few types in small"):
+        matched_types([corpora[0], replace(counted(x=30), name="small")], least=20, most=60)
 
 
-def test_average_recall_weighs_types_alike():
-    types = np.array([0] * 9 + [1])
-    assert average_recall(np.zeros(10), types, np.arange(10))["value"] == 0.5
-
-
-@pytest.mark.parametrize(("signal", "low", "high"), [(0, 0.1, 0.4), (9, 0.75, 1)])
-def test_the_battery_finds_planted_structure_and_none_in_noise(signal, low, high):
-    rng, types = np.random.default_rng(0), np.repeat(np.arange(4), 100)
-    values = rng.normal(size=(400, 12)) + signal * np.eye(12)[types]
-    found = battery(values, types, np.arange(400), rng.random(400) < 0.3, 50, seed=0)
-    assert all(low <= found[name]["value"] <= high for name in ("purity", "svm", "knn"))
-    assert (found["d_prime"]["value"] > 1) == bool(signal)
-
-
-def test_the_battery_is_at_chance_on_a_dead_layer():
-    types = np.repeat(np.arange(4), 20)
-    found = battery(np.zeros((80, 3)), types, np.arange(80), np.arange(80) % 4 == 0, 10, seed=0)
-    assert found["d_prime"]["value"] == 0
-    assert found["svm"]["value"] == found["knn"]["value"] == 0.25
-
-
-def test_a_token_is_the_mean_of_its_frames_however_short():
-    speech = [np.zeros((5, 40)), np.arange(10.0)[:, None] + np.zeros(40)]
-    tokens = pd.DataFrame({"utterance": 1, "start": [0.02, 0.061, 0.2], "end": [0.05, 0.064, 0.3]})
-    assert token_means(None, speech, tokens)[0][:, 0] == pytest.approx([3, 7, 9])
-
-
-def test_sampling_drops_rare_types_and_holds_out_whole_sentences():
-    rows = [(n, u, label, 0.0, 0.1) for n in range(60) for u in UNITS for label in ("a", "b")]
-    rows.append((0, "word", "rare", 0.0, 0.1))
-    alignments = pd.DataFrame(rows, columns=["utterance", "unit", "label", "start", "end"])
-    texts = [f"sentence {n % 20}" for n in range(60)]
-    tokens = sample_tokens(alignments, texts, least=10, most=50, seed=0)
-    assert tokens.groupby(["unit", "label"]).size().tolist() == [50] * 6
-    sides = tokens.groupby(tokens["utterance"] % 20)["held_out"]
+def test_whole_sentences_are_held_out():
+    speech = replace(planted(0), texts=[f"sentence {n % 20}" for n in range(40)])
+    played = script(speech)
+    tokens = sample_tokens(played, surviving_types(speech, least=10, most=200), 0)
+    sides = tokens.groupby(played.tokens["utterance"].to_numpy()[tokens["row"]] % 20)["held_out"]
     assert sides.nunique().max() == 1
     assert sides.first().sum() == 4
-    with pytest.raises(InputError, match="lower min_tokens"):
-        sample_tokens(alignments, texts, least=70, most=70, seed=0)
+
+
+def test_planted_types_are_found_in_every_layer_and_noise_is_not():
+    for strength in (3, 0):
+        speech = planted(strength, 60)
+        tokens = sample_tokens(script(speech), surviving_types(speech, least=50, most=90), 0)
+        study = Selectivity(script(speech), tokens, Probes(50))
+        scores = study.scores(mirror(1, 4))
+        found = tables.select(scores, measure="svm")
+        assert len(found) == 6
+        assert found["value"].min() > 0.98 if strength else found["value"].max() < 0.4
+        assert (scores["low"] <= scores["value"]).all()
+        assert (scores["value"] <= scores["high"]).all()
+        confusions = study.confusions(mirror(1, 4))
+        shares = confusions.groupby(["layer", "unit", "said"])["value"].sum()
+        assert shares.tolist() == pytest.approx([1] * 24)
+        assert set(study.maps(mirror(1, 4))["label"]) == {"t0", "t1", "t2", "t3"}

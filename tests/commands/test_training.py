@@ -6,12 +6,14 @@ import sys
 
 import numpy as np
 import pytest
+import soundfile
 from reference.toys import PAIRS
 
 from firstwords.cli import main
 from firstwords.grounding import saved
 from firstwords.grounding.learner import Learner
 from firstwords.grounding.model import embed_speech
+from firstwords.grounding.pairs import perceive
 
 TINY = ["--pictures", "24,8,16", "--width", "0.02", "--epochs", "2", "--batch-size", "16"]
 
@@ -187,3 +189,26 @@ def test_a_bad_model_file_is_named(damage, message, finished, tmp_path, capsys):
     (line,) = capsys.readouterr().err.splitlines()
     assert str(file) in line
     assert message in line
+
+
+def test_human_recordings_are_learned_from_and_a_missing_one_is_named(
+    tmp_path, monkeypatch, capsys
+):
+    monkeypatch.setenv("FIRSTWORDS_DATA", str(tmp_path))
+    (wavs := tmp_path / "flickr8k" / "flickr_audio" / "wavs").mkdir(parents=True)
+    folder, names = tmp_path / "flickr8k", [f"{n}_x.jpg" for n in range(6)]
+    lines = [f"{name}#{i}\tA dog ." for name in names for i in range(2)]
+    (folder / "Flickr8k.token.txt").write_text("\n".join(lines))
+    for n, split in enumerate(("train", "dev", "test")):
+        (folder / f"Flickr_8k.{split}Images.txt").write_text("\n".join(names[2 * n : 2 * n + 2]))
+    np.savez(folder / "vgg16_fc1.npz", names=names, features=np.eye(6, 4096, dtype=np.float16))
+    for n, i in np.ndindex(6, 2):
+        noise = np.random.default_rng(n).normal(0, 0.1, 8000 + 1600 * n + 160 * i)
+        soundfile.write(wavs / f"{n}_x_{i}.wav", noise, 16000)
+    assert train(tmp_path / "model", "--data", "flickr_audio") == 0
+    assert "**Voices:** people's" in (tmp_path / "model" / "card.md").read_text(encoding="utf-8")
+    (pairs,) = perceive(saved.load(tmp_path / "model")[1].corpus(), "vgg16_fc1", ["dev"]).values()
+    assert [len(frames) for frames in pairs.speech] == [71, 72, 81, 82]
+    (wavs / "3_x_1.wav").unlink()
+    assert train(tmp_path / "other", "--data", "flickr_audio") == 2
+    assert "lacks 1 of a split's 4 recordings, such as 3_x_1.wav" in capsys.readouterr().err

@@ -2,6 +2,7 @@ import functools
 import hashlib
 import http.server
 import io
+import tarfile
 import threading
 import zipfile
 
@@ -86,7 +87,19 @@ def test_an_archive_stays_in_its_folder_and_replaces_nothing(server, tmp_path):
     assert list(tmp_path.rglob("out.txt")) == [server.folder / "out.txt"]
 
 
+@pytest.mark.parametrize(("member", "status"), [("wavs/a.wav", 0), ("../../out.txt", 2)])
+def test_a_tar_archive_is_unpacked_unless_it_would_leave_its_folder(
+    member, status, server, tmp_path
+):
+    with tarfile.open(fileobj=(content := io.BytesIO()), mode="w:gz") as archive:
+        archive.addfile(tarfile.TarInfo(member))
+    server.offer("sound.tar.gz", content.getvalue(), provides="wavs")
+    assert main(["data", "brent"]) == status
+    kept = [file for file in (tmp_path / "data").rglob("*") if file.is_file()]
+    assert kept == [server.folder / member] * (not status)
+
+
 def test_the_brent_checksums_are_those_of_the_corpus(real):
     for download in downloads.SOURCES["brent"].downloads:
         content = real(f"brent/{download.provides[0]}").read_bytes()
-        assert hashlib.sha256(content).hexdigest() == download.sha256
+        assert hashlib.sha256(content).hexdigest() == download.checksum

@@ -3,12 +3,11 @@ import pytest
 import torch
 from reference import networks
 
-from firstwords.analysis.activations import activations
+from firstwords.analysis.listeners import grounded
 from firstwords.grounding.batches import Speech, gather, pack
 from firstwords.grounding.convolution import convolve, direct
 from firstwords.grounding.dropout import Dropout
 from firstwords.grounding.encoders import ENCODERS, speech_encoder
-from firstwords.grounding.logmel import log_mel, normalise
 from firstwords.grounding.model import GroundedModel, embed_speech
 
 
@@ -60,10 +59,12 @@ def test_a_batch_equals_the_plain_network_on_each_utterance(name):
     plain = networks.recurrent if name == "rnn" else networks.convolutional
     with torch.no_grad():
         pooled = model.encoder(pack(gather(speech, model.device), model.encoder), len(speech))
-        for frames, hidden, ours in zip(speech, activations(model, speech), pooled, strict=True):
+        heard = grounded(model).respond(speech).layers
+        apart = zip(*(np.split(a.frames, a.lengths.cumsum()[:-1]) for a in heard), strict=True)
+        for frames, hidden, ours in zip(speech, apart, pooled, strict=True):
             layers, final = plain(model.encoder, torch.from_numpy(frames))
             np.testing.assert_allclose(ours, final, atol=1e-4)
-            for mine, theirs in zip(hidden.values(), layers, strict=True):
+            for mine, theirs in zip(hidden, layers, strict=True):
                 np.testing.assert_allclose(mine, theirs, atol=1e-4)
 
 
@@ -73,18 +74,6 @@ def test_an_embedding_is_of_unit_length_and_ignores_its_batch(name):
     alone, together = embed_speech(model, speech[:1]), embed_speech(model, speech)
     np.testing.assert_allclose(alone[0], together[0], atol=1e-5)
     np.testing.assert_allclose(np.linalg.norm(together, axis=1), 1, atol=1e-5)
-
-
-def test_a_click_maps_back_to_its_time_after_three_poolings():
-    model, samples = small_model("cnn1"), np.zeros(32000)
-    samples[16000] = 1
-    with torch.no_grad():
-        for kernel in model.encoder.kernels:  # symmetric ones that peak in the middle
-            taps = kernel.shape[1]
-            kernel[:] = 1 / (1 + (torch.arange(taps)[:, None] - taps // 2).abs()) / 25
-    (hidden,) = activations(model, [normalise(log_mel(samples))])
-    layer = model.encoder.layers[-1]
-    assert abs(layer.seconds(hidden[6].sum(axis=1).argmax()) - 1) <= layer.step_seconds / 2 + 1e-9
 
 
 @pytest.mark.parametrize("taps", [3, 5, 11, 17])

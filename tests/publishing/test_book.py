@@ -9,9 +9,11 @@ from urllib.parse import urlsplit
 
 import pandas as pd
 import pytest
+from reference.planted import write_corpus
 
 from firstwords import store, tables
 from firstwords.cli import main
+from firstwords.corpora.speech import aligned_speech
 from firstwords.publishing.chapters import chapters
 from firstwords.sources import ROOT
 
@@ -89,6 +91,48 @@ def test_a_chapter_is_rerun_with_a_list_and_the_other_pages_stay(out):
     assert others == {chapter: page(out, chapter) for chapter in others}
 
 
+@pytest.fixture(scope="module")
+def mine(tmp_path_factory):
+    """A researcher's folder of recordings, with awkward words, and the manual's own module."""
+    folder, (speech,) = (
+        tmp_path_factory.mktemp("home"),
+        aligned_speech("picture_book", utterances=32),
+    )
+    speech.tokens["label"] = speech.tokens["label"].replace({"the": "=a<b>$x$", "a": "=a<b>$x$"})
+    write_corpus(folder / "my speech", speech)
+    write_corpus(folder / "more", speech.only(range(20)))
+    (folder / "my speech" / "<i>.wav").write_text("no sound")
+    manual = (ROOT / "book" / "manual" / "analysing.md").read_text(encoding="utf-8")
+    (folder / "filters.py").write_text(
+        re.search(r"```python\n(.*model = Filters..)", manual, re.S)[1]
+    )
+    return folder
+
+
+@pytest.mark.parametrize("chapter", ["search_semantics", "selectivity", "temporal_dynamics"])
+def test_an_analysis_runs_on_a_users_folder_and_model_and_keeps_them_private(chapter, out, mine):
+    given = {"corpus": mine / "my speech", "model": mine / "filters.py", "compared": mine / "more"}
+    html = rerun(out, chapter, **{k: str(path) for k, path in given.items()}, encoders="none")
+    assert "the recordings in my speech" in html
+    assert "&lt;i&gt;.wav" in html
+    assert not any(private in html for private in (str(mine), "<audio", "=a<b>"))
+    saved = pd.concat(map(pd.read_csv, (out / "tables" / chapter).glob("*.csv")))
+    assert {"filters", "log-mel"} <= set(saved["encoder"])
+    assert {"my speech", "more"} <= set(saved["corpus"])
+    assert chapter != "selectivity" or "'=a<b>$x$" in set(saved["label"])
+
+
+def test_the_picture_book_can_be_heard_and_a_users_speech_when_they_ask(out, mine):
+    assert "<audio" in rerun(out, "temporal_dynamics", encoders="flickr8k-rnn")
+    mine = {
+        "corpus": str(mine / "more"),
+        "encoders": "flickr8k-rnn",
+        "trained": "",
+        "media": "true",
+    }
+    assert rerun(out, "search_semantics", **mine).count("<audio") == 8
+
+
 LINES = [
     f"{a} {b} {c}" for a in ("<b>", "$x$") for b in ("&si", "`*`") for c in ("dOgi", "bUk")
 ] * 3
@@ -104,7 +148,7 @@ def test_part_two_runs_on_a_users_file_and_scores_another_tool(out, tmp_path, mo
     assert tables.select(baselines, model="other tool", measure="F")["value"].item() == 100
 
 
-@pytest.mark.parametrize("chapter", ["unigram_bigram", "prior_vocabulary"])
+@pytest.mark.parametrize("chapter", ["unigram_bigram", "prior_vocabulary", "incremental_learners"])
 def test_part_two_runs_on_a_corpus_with_no_gold(chapter, out, tmp_path):
     (file := tmp_path / "bare.txt").write_text("\n".join(LINES).replace(" ", ""))
     html = rerun(out, chapter, corpus=str(file))

@@ -4,6 +4,7 @@ import pytest
 
 from firstwords.cli import main
 from firstwords.grounding.recipes import Recipe
+from firstwords.grounding.saved import shipped
 from firstwords.publishing.chapters import chapters, declared, notebook, parse_parameters
 from firstwords.publishing.profiles import PROFILES, profile_parameters
 
@@ -26,13 +27,20 @@ def test_a_profile_names_only_what_exists(profile):
         assert parameters.keys() <= DECLARED[chapter].keys()
 
 
-def test_part_one_shares_its_defaults_so_that_its_models_are_trained_once():
-    training = DECLARED["training"]
-    for chapter in ("search_semantics", "selectivity", "temporal_dynamics"):
-        for name in DECLARED[chapter].keys() & training.keys():
-            assert DECLARED[chapter][name].default == training[name].default
+@pytest.mark.parametrize("profile", PROFILES)
+def test_the_analyses_hear_the_shipped_encoders_on_one_corpus_so_that_one_pass_serves(profile):
+    for name in ("corpus", "compared", "utterances", "model", "encoders"):
+        first, *others = (
+            profile_parameters(profile, chapter).get(name, DECLARED[chapter][name].default)
+            for chapter in ("search_semantics", "selectivity", "temporal_dynamics")
+        )
+        assert others == [first, first]
+    assert first == shipped()
+
+
+def test_the_first_chapters_defaults_are_the_recipes():
     for name in ("width", "epochs", "margin"):
-        assert training[name].default == getattr(Recipe(), name)
+        assert DECLARED["training"][name].default == getattr(Recipe(), name)
 
 
 @pytest.mark.parametrize(
@@ -43,6 +51,8 @@ def test_part_one_shares_its_defaults_so_that_its_models_are_trained_once():
         ("training", "encoders", """["cnn0", 'rnn']""", ["cnn0", "rnn"]),
         ("training", "learning_rate", "1e-4", 0.0001),
         ("training", "corpus", "1", "1"),
+        ("selectivity", "compared", "my corpus, it's mine", ["my corpus", "it's mine"]),
+        ("training", "pictures", "4 5,6", [4, 5, 6]),
         ("prior_vocabulary", "boosts", "[2, inf]", [2.0, math.inf]),
     ],
 )

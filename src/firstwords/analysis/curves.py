@@ -1,56 +1,63 @@
-"""A layer's activity as one number a frame, and the peaks of such a curve."""
+"""From a curve to its peaks. A curve is one number a frame, for utterances that lie end to end."""
+
+from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
-from scipy.signal import find_peaks
-from scipy.special import entr
+from scipy.signal import find_peaks, peak_prominences
+from scipy.stats import norm
 
-# 95% of the regression target's Gaussian lies within this many seconds of a boundary.
-TARGET_WIDTH = {"phone": 0.02, "syllable": 0.04, "word": 0.04}
+from firstwords.analysis.timeline import Times, firsts, owners, places
 
 
-def magnitude(frames: np.ndarray) -> np.ndarray:
-    """The L2 norm of each frame of activations, (time, nodes)."""
-    return np.linalg.norm(frames, axis=1)
+class Trace(NamedTuple):
+    """A z-scored curve, with the moment of each value."""
+
+    times: Times
+    values: np.ndarray
 
 
-def entropy(frames: np.ndarray) -> np.ndarray:
-    """How evenly each frame's activity is spread over the nodes, from 0 to 1 (equation 6).
+def rise(curve: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """Filter by the first difference of a Gaussian of half a frame. Each utterance loses a value.
 
-    Where activations can be negative (the input, the LSTMs), the utterance's lowest is taken
-    from all. A frame with no activity counts as even.
-
-    >>> entropy(np.array([[1.0, 0.0], [2.0, 2.0]])).round(3)
-    array([0., 1.])
+    >>> rise(np.array([0.0, 0.0, 1.0, 1.0]), np.array([4])).round(2)
+    array([0.11, 0.79, 0.11])
     """
-    activity = frames - min(0, frames.min()) + 1e-12
-    shares = activity / activity.sum(axis=1, keepdims=True)
-    return entr(shares).sum(axis=1) / np.log(max(2, frames.shape[1]))
+    place, steps = places(lengths), np.arange(-2, 3)
+    start, last = np.arange(len(curve)) - place, np.repeat(lengths - 1, lengths)
+    taps = norm.pdf(steps, scale=0.5)
+    smooth = sum(
+        t * curve[start + (place + s).clip(0, last)] for s, t in zip(steps, taps, strict=True)
+    )
+    return np.diff(smooth / taps.sum())[place[1:] > 0]
 
 
-def rise(curve: np.ndarray) -> np.ndarray:
-    """Filter by the first difference of a Gaussian of half a frame. Value t belongs at t + ½."""
-    return np.diff(gaussian_filter1d(curve, 0.5, mode="nearest"))
+def standardise(curve: np.ndarray, owner: np.ndarray) -> np.ndarray:
+    """Z-score a curve within each utterance. One that is flat but for rounding becomes zero."""
+    counts = np.bincount(owner).clip(1)
+    centred = curve - (np.bincount(owner, curve) / counts)[owner]
+    sd = np.sqrt(np.bincount(owner, centred**2) / counts)
+    return centred / np.where(sd > 1e-7, sd, np.inf)[owner]
 
 
-def target(times: np.ndarray, boundaries: np.ndarray, unit: str) -> np.ndarray:
-    """What the regression is fitted to: a Gaussian of height 1 at each boundary."""
-    distances = (times[:, None] - boundaries) / (TARGET_WIDTH[unit] / 1.96)
-    return np.exp(-0.5 * distances**2).max(axis=1, initial=0)
+def trace(curve: np.ndarray, seconds: np.ndarray, lengths: np.ndarray, *, rising: bool) -> Trace:
+    """A curve, or its rise, ready for peak picking. A rise lies midway between its two frames."""
+    times = Times(seconds, owners(lengths))
+    curve = curve / np.maximum.reduceat(abs(curve), firsts(lengths)).clip(1e-30)[times.owner]
+    if rising:
+        between = Times((seconds[:-1] + seconds[1:]) / 2, times.owner[1:])
+        times, curve = between.where(places(lengths)[1:] > 0), rise(curve, lengths)
+    return Trace(times, standardise(curve, times.owner))
 
 
-def standardise(curve: np.ndarray) -> np.ndarray:
-    """Z-score a curve over its utterance. A flat one becomes zero."""
-    if len(curve) < 2 or np.ptp(curve) < 1e-6:
-        return np.zeros(len(curve))
-    return (curve - curve.mean()) / curve.std()
+def peaks(curve: Trace) -> tuple[Times, np.ndarray]:
+    """A trace's peaks, and how far each stands above its surroundings within its utterance.
 
-
-def peaks(curve: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The frames of a curve's peaks, and how far each stands above its surroundings.
-
-    >>> peaks(np.array([0.0, 3.0, 1.0, 2.0, 0.0]))
+    >>> found, heights = peaks(Trace(Times(np.arange(5), np.zeros(5, int)), np.r_[0, 3, 1, 2, 0]))
+    >>> found.seconds, heights
     (array([1, 3]), array([3., 1.]))
     """
-    frames, found = find_peaks(curve, prominence=0)
-    return frames, found["prominences"]
+    spaced = np.arange(len(curve.values)) + curve.times.owner
+    walled = np.full(spaced.max(initial=0) + 1, np.inf)  # No search passes from one to the next.
+    walled[spaced] = curve.values
+    found, _ = find_peaks(walled, height=(None, 1e300))
+    return curve.times.where(np.searchsorted(spaced, found)), peak_prominences(walled, found)[0]

@@ -1,143 +1,212 @@
 """Whether the peaks of a layer's activity fall on the boundaries of phones, syllables and words."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import functools
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from firstwords import intervals
-from firstwords.analysis import curves
-from firstwords.analysis.activations import activations, layers, nearest_frames
-from firstwords.analysis.boundaries import SCORES, TOLERANCE, tally, true_boundaries
+from firstwords.analysis import boundaries
+from firstwords.analysis.boundaries import SCORES, TOLERANCE, Reference
+from firstwords.analysis.curves import Trace, peaks, trace
+from firstwords.analysis.hearing import Hearing
+from firstwords.analysis.listeners import Listener
+from firstwords.analysis.scripts import Script
+from firstwords.analysis.timeline import Times, true_boundaries
 from firstwords.errors import choose, require
-from firstwords.grounding.logmel import FRAME_SECONDS
-from firstwords.grounding.model import GroundedModel
 from firstwords.store import Arrays, Stored
 
-THRESHOLDS = np.append(np.arange(2, 10) / 100, np.arange(1, 26) / 10)
-CURVES = ("magnitude", "entropy", "regression")
-Trace = tuple[np.ndarray, np.ndarray]  # seconds, and the z-scored curve
+UNSUPERVISED = ("magnitude", "entropy")
+AUTHORS_HIGHEST = 2.5  # Their top threshold leaves shallow layers more peaks than there are words.
+CRITERIA = ("r_value", "f")
+Row = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Aligned:
-    """Utterances, each with its log-mel frames and the true boundaries of each unit."""
+class _Sweep(NamedTuple):
+    """One curve's peaks as the boundaries of one unit."""
 
-    speech: Sequence[np.ndarray]
-    boundaries: Sequence[dict[str, np.ndarray]]
-
-    def __getitem__(self, part: slice) -> "Aligned":
-        return Aligned(self.speech[part], self.boundaries[part])
+    grid: Times  # the moments at which it could have had a peak that is scored
+    counts: np.ndarray  # (thresholds, utterances, 3)
 
 
-def aligned(speech: Sequence[np.ndarray], alignments: pd.DataFrame, utterances: int) -> Aligned:
-    """The first `utterances` of a split, with their boundaries."""
-    require(utterances >= 2, f"utterances must be at least 2, not {utterances}")
-    return Aligned(speech[:utterances], true_boundaries(alignments, len(speech[:utterances])))
+@dataclass(frozen=True, eq=False)
+class Dynamics:
+    """Boundary detection on a script.
+
+    The regression is fitted on one part, the threshold with the best `criterion` is chosen on
+    another, and the third is scored.
+    """
+
+    script: Script
+    criterion: str = "r_value"
+    highest: float = 6.0  # the highest threshold that is tried
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        require(0.1 <= self.highest <= 20, f"need 0.1 <= max_threshold <= 20, not {self.highest}")
+        choose("criterion", self.criterion, CRITERIA)
+        require(self.units, f"{self.script.speech.name} has too few boundaries inside utterances")
+
+    @property
+    def thresholds(self) -> np.ndarray:
+        """Hundredths from 0.02, and then tenths: up to 2.5, the authors' 33."""
+        return np.append(np.arange(2, 10) / 100, np.arange(1, round(10 * self.highest) + 1) / 10)
+
+    @functools.cached_property
+    def units(self) -> list[str]:
+        """The units that have boundaries to tune on and to score."""
+        parts = self._references("tune"), self._references("test")
+        return [unit for unit in TOLERANCE if all(len(part[unit].true.owner) for part in parts)]
+
+    def scores(self, listener: Listener) -> pd.DataFrame:
+        """Each `measure` for each `layer`, `unit`, `curve` and `detector`.
+
+        The detector `peaks` also has its `threshold`, and as `tuning` its criterion where that was
+        chosen. `ceiling` is the best that the curve's frames allow. `random` and `periodic` pick
+        as many of those frames in each utterance as `peaks` did. Those three have only F and the
+        R-value.
+        """
+        return pd.DataFrame(_boundary_scores(self, Hearing(listener, self.script)))
+
+    def chance(self) -> pd.DataFrame:
+        """The scores of as many boundaries as there really are, at random, under every curve."""
+        rng, truths = np.random.default_rng(self.seed), self._references("test")
+        return pd.DataFrame(
+            {"layer": 0, "unit": unit, "curve": curve, "detector": "peaks"} | row
+            for unit in self.units
+            for row in _measures(truths[unit].count(boundaries.anywhere(truths[unit], rng)))
+            for curve in (*UNSUPERVISED, "regression")
+        )
+
+    def example(self, seconds: float = 1.8) -> int:
+        """The utterance of the test part that is nearest to this length."""
+        clips = self.script.speech.clips
+        return int(
+            min(self.script.utterances("test"), key=lambda n: abs(clips[n].seconds - seconds))
+        )
+
+    def traces(
+        self, listener: Listener, utterance: int
+    ) -> dict[tuple[int, str], tuple[np.ndarray, np.ndarray]]:
+        """A test utterance's curves, as seconds and z-scores, by layer and name.
+
+        A regression has the name of its unit.
+        """
+        place = self.script.utterances("test").tolist().index(utterance)
+        hearing, found = Hearing(listener, self.script), {}
+        for layer in hearing.layers:
+            for name, (times, values) in _traces(hearing, layer, "test").items():
+                own = times.owner == place
+                found[layer, name] = times.seconds[own], values[own]
+        return found
+
+    def threshold_curves(self, listener: Listener, layer: int) -> pd.DataFrame:
+        """The criterion on the test part at every threshold, in a layer or the nearest there is."""
+        hearing = Hearing(listener, self.script)
+        layer = _nearest_layer(hearing, layer)
+        sweeps = self._sweeps(hearing, layer, "test")
+        return pd.DataFrame(
+            {"layer": layer, "unit": unit, "curve": curve, "threshold": threshold}
+            | _scored(counts, SCORES[self.criterion])
+            for (unit, curve), sweep in sweeps.items()
+            for threshold, counts in zip(self.thresholds, sweep.counts, strict=True)
+        )
+
+    def leniency(self, listener: Listener, layer: int) -> pd.DataFrame:
+        """F on the test part as our `scoring` gives way to the authors', one step after another.
+
+        The model hears the test part again, to fit the regression there.
+        """
+        ours, theirs = (Hearing(listener, self.script, part) for part in ("fit", "test"))
+        layer = _nearest_layer(ours, layer)
+        tuning, scored = (self._sweeps(ours, layer, part) for part in ("tune", "test"))
+        refitted, edged = (self._sweeps(theirs, layer, "test", edges=e) for e in (False, True))
+        capped = replace(self, highest=AUTHORS_HIGHEST)._sweeps(theirs, layer, "test", edges=True)
+        steps = {
+            "ours": (tuning, scored, SCORES["f"]),
+            "threshold tuned on the test part": (scored, scored, SCORES["f"]),
+            "regression fitted there too": (refitted, refitted, SCORES["f"]),
+            "edges as free hits": (edged, edged, SCORES["f"]),
+            "their precision": (edged, edged, boundaries.authors_f),
+            "their thresholds": (capped, capped, boundaries.authors_f),
+        }
+        return pd.DataFrame(
+            {"layer": layer, "scoring": name, "unit": unit, "curve": curve}
+            | _scored(sweep.counts[_best(tuned[unit, curve], f)[0]], f)
+            for name, (tuned, tested, f) in steps.items()
+            for (unit, curve), sweep in tested.items()
+        )
+
+    @functools.cached_property
+    def _truths(self) -> dict[str, dict[str, Times]]:
+        parts = {p: self.script.speech.only(self.script.utterances(p)) for p in ("tune", "test")}
+        return {p: {u: true_boundaries(s.tokens, u) for u in TOLERANCE} for p, s in parts.items()}
+
+    def _references(self, part: str, *, edges: bool = False) -> dict[str, Reference]:
+        count = len(self.script.utterances(part))
+        return {
+            unit: boundaries.reference(true, count, TOLERANCE[unit], edges=edges)
+            for unit, true in self._truths[part].items()
+        }
+
+    def _sweeps(
+        self, hearing: Hearing, layer: int, part: str, *, edges: bool = False
+    ) -> dict[tuple[str, str], _Sweep]:
+        traces, truths = _traces(hearing, layer, part), self._references(part, edges=edges)
+        found, sweeps = {name: peaks(each) for name, each in traces.items()}, {}
+        for unit in self.units:
+            for name in (*UNSUPERVISED, unit):
+                grid, counts = traces[name].times, truths[unit].sweep(*found[name], self.thresholds)
+                curve = "regression" if name == unit else name
+                sweeps[unit, curve] = _Sweep(grid.where(truths[unit].inside(grid)), counts)
+        return sweeps
+
+    def _rows(self, hearing: Hearing, layer: int) -> Iterator[Row]:
+        rng, truths = np.random.default_rng([self.seed, layer]), self._references("test")
+        tuning = self._sweeps(hearing, layer, "tune")
+        for (unit, curve), (grid, counts) in self._sweeps(hearing, layer, "test").items():
+            best, score = _best(tuning[unit, curve], SCORES[self.criterion])
+            truth, rate = truths[unit], counts[best, :, 1]
+            detectors = {
+                "peaks": counts[best],
+                "ceiling": truth.count(boundaries.ceiling(grid, truth)),
+                "random": truth.count(boundaries.at_random(grid, rate, rng)),
+                "periodic": truth.count(boundaries.periodic(grid, rate)),
+            }
+            which = {"layer": layer, "unit": unit, "curve": curve}
+            for name, tallies in detectors.items():
+                rows = _measures(tallies, SCORES if name == "peaks" else CRITERIA)
+                yield from (which | {"detector": name} | row for row in rows)
+            for name, value in {"threshold": self.thresholds[best], "tuning": score}.items():
+                yield which | {"detector": "peaks", "measure": name} | intervals.spread([value])
 
 
-def halves(dev: Aligned) -> tuple[Aligned, Aligned]:
-    """The development utterances that the regression is fitted on, and those for the threshold."""
-    middle = len(dev.speech) // 2
-    return dev[:middle], dev[middle:]
+def _nearest_layer(hearing: Hearing, layer: int) -> int:
+    return min(hearing.layers, key=lambda number: abs(number - layer))
 
 
-def fit_regression(model: GroundedModel | None, data: Aligned) -> dict[int, np.ndarray]:
-    """For each layer, least-squares weights, (nodes, units), from a frame to the units' targets."""
-    clocks = layers(model)
-    gram = {n: np.zeros((layer.nodes + 1, layer.nodes + 1)) for n, layer in clocks.items()}
-    moment = {n: np.zeros((layer.nodes + 1, len(TOLERANCE))) for n, layer in clocks.items()}
-    heard = activations(model, data.speech)
-    for frames, true, hidden in zip(data.speech, data.boundaries, heard, strict=True):
-        times = np.arange(len(frames)) * FRAME_SECONDS
-        targets = np.stack([curves.target(times, true[unit], unit) for unit in TOLERANCE], axis=1)
-        for n, layer in clocks.items():
-            x = np.column_stack(
-                [hidden[n][nearest_frames(layer, len(frames))], np.ones(len(times))]
-            )
-            gram[n] += x.T @ x
-            moment[n] += x.T @ targets
-    # The intercept is dropped: z-scoring would take it away again.
-    return {n: np.linalg.lstsq(gram[n], moment[n], rcond=1e-10)[0][:-1] for n in clocks}
+def _traces(hearing: Hearing, layer: int, part: str) -> dict[str, Trace]:
+    values, seconds, lengths = hearing.curves(layer, part)
+    return {n: trace(v, seconds, lengths, rising=n in UNSUPERVISED) for n, v in values.items()}
 
 
-def traces(
-    model: GroundedModel | None, speech: Sequence[np.ndarray], weights: dict[int, np.ndarray]
-) -> Iterator[dict[tuple[int, str], Trace]]:
-    """Yield each utterance's curves, by layer and name. A regression has its unit's name."""
-    clocks = layers(model)
-    for hidden in activations(model, speech):
-        result = {}
-        for n, frames in hidden.items():
-            times = clocks[n].seconds(np.arange(len(frames)))
-            between = (times[:-1] + times[1:]) / 2
-            for curve in (curves.magnitude, curves.entropy):
-                result[n, curve.__name__] = between, curves.standardise(curves.rise(curve(frames)))
-            for unit, fitted in zip(TOLERANCE, (frames @ weights[n]).T, strict=True):
-                result[n, unit] = times, curves.standardise(fitted)
-        yield result
+def _best(sweep: _Sweep, score: Callable[[np.ndarray], np.ndarray]) -> tuple[int, float]:
+    """The number of the threshold that scores best, and that score."""
+    values = score(sweep.counts.sum(axis=1))
+    return int(values.argmax()), float(values.max())
 
 
-def _tallies(
-    model: GroundedModel | None, data: Aligned, weights: dict[int, np.ndarray]
-) -> dict[tuple[int, str, str], np.ndarray]:
-    found, strengths = defaultdict(list), defaultdict(list)
-    for utterance in traces(model, data.speech, weights):
-        for which, (times, curve) in utterance.items():
-            frames, prominences = curves.peaks(curve)
-            found[which].append(times[frames])
-            strengths[which].append(prominences)
-    tallies = {}
-    for unit, tolerance in TOLERANCE.items():
-        true = [boundaries[unit] for boundaries in data.boundaries]
-        for n in weights:
-            for name in CURVES:
-                which = n, unit if name == "regression" else name
-                counts = tally(found[which], strengths[which], true, tolerance, THRESHOLDS)
-                tallies[n, unit, name] = counts
-    return tallies
+def _scored(counts: np.ndarray, score: Callable[[np.ndarray], np.ndarray]) -> intervals.Measurement:
+    return intervals.wary(intervals.bootstrap(counts, score))
+
+
+def _measures(counts: np.ndarray, names: Iterable[str] = SCORES) -> list[Row]:
+    return [{"measure": name, **_scored(counts, SCORES[name])} for name in names]
 
 
 @Stored
-def _boundary_scores(
-    model: GroundedModel | None, dev: Aligned, test: Aligned, criterion: str
-) -> Arrays:
-    fitting, tuning = halves(dev)
-    weights = fit_regression(model, fitting)
-    tuned, tested = _tallies(model, tuning, weights), _tallies(model, test, weights)
-    rows = []
-    for (n, unit, curve), counts in tuned.items():
-        best = SCORES[criterion](counts.sum(axis=1)).argmax()
-        which = {"layer": n, "unit": unit, "curve": curve}
-        rows += [which | row for row in _scores(tested[n, unit, curve][best])]
-    return intervals.columns(rows)
-
-
-def _scores(counts: np.ndarray) -> list[dict[str, object]]:
-    return [{"measure": name, **intervals.bootstrap(counts, f)} for name, f in SCORES.items()]
-
-
-def boundary_scores(
-    model: GroundedModel | None, dev: Aligned, test: Aligned, *, criterion: str = "r_value"
-) -> pd.DataFrame:
-    """Precision, recall, F and R-value on `test`, for each layer, unit and curve.
-
-    The regression is fitted on one half of `dev`, and the threshold with the best `criterion` is
-    chosen on the other. With no model, the curves are those of the log-mel input.
-    """
-    choose("criterion", criterion, ("r_value", "f"))
-    return pd.DataFrame(_boundary_scores(model, dev, test, criterion))
-
-
-def baselines(dev: Aligned, test: Aligned, *, criterion: str, seed: int) -> pd.DataFrame:
-    """The scores of the log-mel input, and by chance: the true number of boundaries, at random."""
-    rng, rows = np.random.default_rng(seed), []
-    for unit, tolerance in TOLERANCE.items():
-        true = [boundaries[unit] for boundaries in test.boundaries]
-        found = [np.sort(rng.uniform(times[0], times[-1], len(times) - 2)) for times in true]
-        counts = tally(found, [np.ones(len(t)) for t in found], true, tolerance, np.zeros(1))[0]
-        rows += [{"unit": unit, "curve": c} | row for c in CURVES for row in _scores(counts)]
-    heard = boundary_scores(None, dev, test, criterion=criterion).assign(model="input")
-    return pd.concat([heard, pd.DataFrame(rows).assign(layer=0, model="chance")], ignore_index=True)
+def _boundary_scores(dynamics: Dynamics, hearing: Hearing) -> Arrays:
+    return intervals.columns([row for n in hearing.layers for row in dynamics._rows(hearing, n)])

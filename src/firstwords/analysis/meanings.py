@@ -1,14 +1,17 @@
 """What models of text say the captions mean: the judges of a search."""
 
+import itertools
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from sklearn.preprocessing import normalize
 
-from firstwords.corpora.flite import speakable
-from firstwords.errors import InputError
+from firstwords.corpora.aligned import AlignedSpeech
+from firstwords.errors import InputError, require
 from firstwords.store import Arrays, Stored
 
 SPACY = "en_core_web_lg"
@@ -21,9 +24,14 @@ class Meanings:
     """The captions' content words and sentence embeddings."""
 
     words: np.ndarray  # (captions, most words): indices into `similarity`, padded with -1
-    similarity: np.ndarray  # the cosine of each pair of word vectors
+    similarity: np.ndarray  # the cosine of each pair of word vectors, then a row for the padding
     sentences: np.ndarray  # (captions, dimension), of unit length
     unknown: np.ndarray  # the content words that have no vector, and are left out
+
+    @property
+    def wordless(self) -> int:
+        """How many captions have no content word with a vector, and so no SRS."""
+        return int((self.words[:, 0] < 0).sum())
 
 
 def meanings(texts: Sequence[str], *, vectors: str = SPACY, sbert: str = SBERT) -> Meanings:
@@ -32,11 +40,10 @@ def meanings(texts: Sequence[str], *, vectors: str = SPACY, sbert: str = SBERT) 
     `vectors` is spaCy's `en_core_web_lg`, a word2vec file (binary if it ends in `.bin` or
     `.bin.gz`), or the name of a gensim download such as `word2vec-google-news-300`.
     """
-    spoken = [speakable(text) for text in texts]
     source = Path(vectors) if Path(vectors).is_file() else vectors
     local = sorted(file for file in Path(sbert).rglob("*") if file.is_file())
-    sentences = _sentences(spoken, sbert, local)["embeddings"]
-    return Meanings(sentences=sentences, **_content_words(spoken, source))
+    sentences = _sentences(texts, sbert, local)["embeddings"]
+    return Meanings(sentences=sentences, **_content_words(texts, source))
 
 
 @Stored
@@ -52,21 +59,55 @@ def _sentences(texts: Sequence[str], sbert: str, files: Sequence[Path]) -> Array
     return {"embeddings": embeddings}
 
 
-@Stored
-def _content_words(texts: Sequence[str], source: str | Path) -> Arrays:
+def meanings_of(speech: AlignedSpeech, *, vectors: str = SPACY, sbert: str = SBERT) -> Meanings:
+    """The `meanings` of a corpus's utterances."""
+    require("word" in speech.units, f"{speech.name} has no tier of words, so no meanings to judge")
+    worded = speech.tokens.loc[speech.tokens["unit"] == "word", "utterance"].nunique()
+    require(
+        worded == len(speech.clips), f"some TextGrids of {speech.name} have no words: remove them"
+    )
+    return meanings(speech.texts, vectors=vectors, sbert=sbert)
+
+
+def _tagger() -> Any:
     import spacy
 
     try:
-        tagger = spacy.load(SPACY, exclude=["parser", "ner", "lemmatizer"])
+        return spacy.load(SPACY, exclude=["parser", "ner", "lemmatizer"])
     except OSError as error:
         raise InputError(
             f"the tagger is missing: run 'python -m spacy download {SPACY}'"
         ) from error
+
+
+def content_types(speech: AlignedSpeech) -> set[str]:
+    """The words of which most tokens are nouns, verbs or adjectives, to a tagger of English."""
+    words = speech.tokens[speech.tokens["unit"] == "word"]
+    sentences = words.groupby("utterance")["label"].agg(list).tolist()
+    return set(_content_types(sentences)["types"].tolist()) if sentences else set()
+
+
+@Stored
+def _content_types(sentences: Sequence[Sequence[str]]) -> Arrays:
+    votes: Counter[str] = Counter()
+    tagged = _tagger().pipe(" ".join(words) for words in sentences)
+    for words, doc in zip(sentences, tagged, strict=True):
+        # The tagger parts "it's" in two. A word has the tag of its first part.
+        content = {token.idx for token in doc if token.pos_ in _CONTENT}
+        starts = itertools.accumulate((len(word) + 1 for word in words), initial=0)
+        for word, start in zip(words, starts, strict=False):
+            votes[word] += 1 if start in content else -1
+    return {"types": np.array(sorted(+votes), dtype=str)}
+
+
+@Stored
+def _content_words(texts: Sequence[str], source: str | Path) -> Arrays:
+    tagger = _tagger()
     content = [[t.lower_ for t in doc if t.pos_ in _CONTENT] for doc in tagger.pipe(texts)]
     types = sorted({word for words in content for word in words})
     vectors = _vectors(source, types, tagger).vectors_for_all(types)
     rows = [[vectors.get_index(word) for word in words if word in vectors] for words in content]
-    most, unit = max(1, *map(len, rows)), vectors.get_normed_vectors()
+    most, unit = max(1, *map(len, rows)), normalize(np.pad(vectors.vectors, ((0, 1), (0, 0))))
     return {
         "words": np.array([row + [-1] * (most - len(row)) for row in rows]),
         "similarity": unit @ unit.T,
@@ -80,7 +121,8 @@ def _vectors(source: str | Path, words: Sequence[str], tagger: Any) -> Any:
     if source == SPACY:
         vectors = KeyedVectors(tagger.vocab.vectors_length)
         known = [word for word in words if tagger.vocab.has_vector(word)]
-        vectors.add_vectors(known, [tagger.vocab.get_vector(word) for word in known])
+        if known:
+            vectors.add_vectors(known, [tagger.vocab.get_vector(word) for word in known])
         return vectors
     try:
         if isinstance(source, Path):

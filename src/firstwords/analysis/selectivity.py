@@ -1,94 +1,110 @@
 """Whether each layer's activations tell phones, syllables and words apart."""
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.exceptions import ConvergenceWarning
 
-from firstwords import intervals
-from firstwords.analysis.activations import token_means
-from firstwords.analysis.measures import battery
-from firstwords.errors import require
-from firstwords.grounding.model import GroundedModel
+from firstwords import intervals, store
+from firstwords.analysis.battery import Labelled, Probes, battery, footprint, shuffled
+from firstwords.analysis.hearing import Hearing
+from firstwords.analysis.listeners import LOG_MEL, Listener
+from firstwords.analysis.scripts import Script
+from firstwords.corpora.aligned import UNITS
 from firstwords.parallel import in_parallel
 from firstwords.store import Arrays, Stored
 
-UNITS = ("phone", "syllable", "word")
-HELD_OUT = 0.2
+MEMORY = 5 * 2**29  # bytes for all the probes at work together, unless that leaves fewer than two
 
 
-def sample_tokens(
-    alignments: pd.DataFrame, texts: Sequence[str], *, least: int, most: int, seed: int
-) -> pd.DataFrame:
-    """Keep the types with at least `least` tokens, and at most `most` tokens of each.
+@dataclass(frozen=True, eq=False)
+class Selectivity:
+    """The battery on some tokens of a script, as `sample_tokens` gives them.
 
-    The new column `held_out` marks the tokens of a fifth of the sentences. Utterances of one
-    sentence stay together, so no probe is tested on a sentence that it was fitted on.
+    Each method gives a tidy table for one listener, or for none, what chance gives: the log-mel
+    input with its labels shuffled. The three tables are computed together.
     """
-    require(2 <= least <= most, f"need 2 <= min_tokens <= max_tokens, not {least} and {most}")
-    rng = np.random.default_rng(seed)
-    sentences, sentence_of = np.unique(texts, return_inverse=True)
-    held_out = rng.permutation(len(sentences)) < HELD_OUT * len(sentences)
-    shuffled = alignments.sample(frac=1, random_state=rng)
-    types = shuffled.groupby(["unit", "label"])
-    tokens = shuffled[(types["start"].transform("size") >= least) & (types.cumcount() < most)]
-    tokens = tokens.assign(held_out=held_out[sentence_of[tokens["utterance"]]])
-    for unit in UNITS:
-        own = tokens[tokens["unit"] == unit]
-        require(
-            own[~own["held_out"]]["label"].nunique() >= 2 and own["held_out"].any(),
-            f"too few {unit} types have {least} tokens: lower min_tokens, or use more utterances",
-        )
-    return tokens.sort_index().reset_index(drop=True)
 
+    script: Script
+    tokens: pd.DataFrame
+    probes: Probes
 
-def selectivity(
-    model: GroundedModel | None,
-    speech: Sequence[np.ndarray],
-    tokens: pd.DataFrame,
-    *,
-    tokens_each: int,
-    seed: int,
-) -> pd.DataFrame:
-    """The four measures for each layer and unit. With no model, those of the log-mel input."""
-    arrays = intervals.columns(tokens.to_dict("records"))
-    return pd.DataFrame(_selectivity(model, speech, arrays, tokens_each, seed))
+    def scores(self, listener: Listener | None) -> pd.DataFrame:
+        """Each `measure` for each `layer` and `unit`. Chance for a UAR is given exactly."""
+        scores = self._table("scores", listener)
+        if not listener:
+            exact = scores["measure"].str.fullmatch("(svm|knn|node)(_control)?")
+            luck = 1 / scores["unit"].map(self.tokens.groupby("unit")["rank"].nunique())
+            scores.loc[exact, ["value", "low", "high"]] = (
+                luck[exact].to_numpy()[:, None].repeat(3, 1)
+            )
+        return scores
 
+    def confusions(self, listener: Listener | None) -> pd.DataFrame:
+        """The share of each `said` type's held-out tokens that the SVM took for each `heard`."""
+        return self._table("confusions", listener).assign(low=np.nan, high=np.nan)
 
-def baselines(
-    speech: Sequence[np.ndarray], tokens: pd.DataFrame, *, tokens_each: int, seed: int
-) -> pd.DataFrame:
-    """The measures of the log-mel input, and by chance: with its labels shuffled."""
-    rng = np.random.default_rng(seed)
-    shuffled = tokens.assign(label=tokens.groupby("unit")["label"].transform(rng.permutation))
-    tables = [
-        selectivity(None, speech, labelled, tokens_each=tokens_each, seed=seed).assign(model=name)
-        for name, labelled in {"input": tokens, "chance": shuffled}.items()
-    ]
-    return pd.concat(tables, ignore_index=True)
+    def maps(self, listener: Listener | None) -> pd.DataFrame:
+        """Where each type's mean lies, `x` and `y`, on the two main axes of a layer's types."""
+        return self._table("maps", listener)
+
+    def _table(self, name: str, listener: Listener | None) -> pd.DataFrame:
+        texts = {name: self.tokens[name].to_numpy(str) for name in ("unit", "label")}
+        columns = {name: self.tokens[name].to_numpy() for name in self.tokens} | texts
+        hearing = Hearing(listener or LOG_MEL, self.script)
+        arrays = _selectivity(hearing, columns, self.probes, by_chance=not listener)
+        return pd.DataFrame(store.under(name, arrays))
 
 
 @Stored
-def _selectivity(
-    model: GroundedModel | None,
-    speech: Sequence[np.ndarray],
-    columns: Arrays,
-    tokens_each: int,
-    seed: int,
-) -> Arrays:
-    tokens = pd.DataFrame(columns)
-    jobs = {}
-    for layer, means in token_means(model, speech, tokens).items():
-        for unit in UNITS:
-            rows = columns["unit"] == unit
-            _, types = np.unique(columns["label"][rows], return_inverse=True)
-            split = columns["utterance"][rows], columns["held_out"][rows]
-            jobs[layer, unit] = means[rows], types, *split, tokens_each, seed
-    done = in_parallel(battery, list(jobs.values()), "probing")
-    return intervals.columns(
-        [
-            {"layer": layer, "unit": unit, "measure": measure} | measurement
-            for measures, (layer, unit) in zip(done, jobs, strict=True)
-            for measure, measurement in measures.items()
+def _selectivity(hearing: Hearing, columns: Arrays, probes: Probes, *, by_chance: bool) -> Arrays:
+    everything = pd.DataFrame(columns)
+    units = {unit: everything[columns["unit"] == unit] for unit in (*UNITS, "content word")}
+    units = {unit: own for unit, own in units.items() if len(own)}
+    types = {unit: own.drop_duplicates("rank").sort_values("rank") for unit, own in units.items()}
+    rows, layers = np.unique(columns["row"]), hearing.layers
+
+    def jobs() -> Iterator[tuple[np.ndarray, Labelled, Probes]]:
+        for layer in layers:
+            means = hearing.token_means(layer, rows)
+            for unit, own in units.items():
+                fields = own["rank"], own["sentence"], own["held_out"], types[unit]["frequency"]
+                tokens = Labelled(*(field.to_numpy() for field in fields))
+                tokens = shuffled(tokens, probes.seed + 1) if by_chance else tokens
+                yield means[np.searchsorted(rows, own["row"])], tokens, probes
+
+    hearing.complete()
+    workers = max(2, MEMORY // footprint(max(map(len, units.values())), hearing.nodes))
+    places = [{"layer": layer, "unit": unit} for layer in layers for unit in units]
+    tables: dict[str, list[dict[str, Any]]] = {"scores": [], "confusions": [], "maps": []}
+    done = in_parallel(battery, jobs(), "probing", total=len(places), most=workers, threads=True)
+    # Set here too, since threads that each set and restore the filters can undo one another's.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        results = list(done)
+    for found, place in zip(results, places, strict=True):
+        labels, counts = types[str(place["unit"])]["label"].tolist(), found["confusions"]
+        tables["scores"] += [place | {"measure": m} | row for m, row in found["scores"].items()]
+        tables["maps"] += [
+            place | {"label": label, "x": x, "y": y}
+            for label, (x, y) in zip(labels, found["map"], strict=True)
         ]
-    )
+        asked = counts.sum(axis=1)
+        tables["confusions"] += [
+            place
+            | {
+                "said": labels[i],
+                "heard": labels[j],
+                "value": counts[i, j] / asked[i],
+                "n": asked[i],
+            }
+            for i, j in np.argwhere(counts)
+        ]
+    return {
+        f"{name}/{column}": values
+        for name, table in tables.items()
+        for column, values in intervals.columns(table).items()
+    }

@@ -1,33 +1,32 @@
 """Whether utterances that a model puts close together mean alike."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
-from scipy.stats import ttest_ind
+from scipy.stats import ttest_ind_from_stats
 
 from firstwords import intervals
+from firstwords.analysis.hearing import Hearing
+from firstwords.analysis.listeners import Listener
 from firstwords.analysis.meanings import Meanings
+from firstwords.analysis.scripts import Script
 from firstwords.errors import require
-from firstwords.grounding.model import GroundedModel, embed_speech
-from firstwords.grounding.pairs import Pairs
-from firstwords.store import Arrays, Stored
+from firstwords.store import Arrays
 
 _ROWS = 250  # queries at a time
 
 
-def neighbours(embeddings: np.ndarray, picture_of: np.ndarray, k: int, seed: int) -> Arrays:
+def neighbours(embeddings: np.ndarray, topics: np.ndarray, k: int, seed: int) -> Arrays:
     """For each utterance, k others of each kind: (utterances, k).
 
-    `nearest_other` leaves out the captions of the query's own picture, as `random` does.
+    `nearest_other` leaves out the query's own topic, a picture or a sentence, as `random` does.
     """
-    others = len(picture_of) - np.bincount(picture_of).max()
+    others = len(topics) - np.bincount(topics).max()
     require(1 <= k <= others, f"neighbours must lie between 1 and {others}, not {k}")
     rng, parts = np.random.default_rng(seed), []
     for start in range(0, len(embeddings), _ROWS):
         queries = np.arange(start, min(start + _ROWS, len(embeddings)))[:, None]
         similarity = embeddings[start : start + _ROWS] @ embeddings.T
-        itself, same = queries == np.arange(len(embeddings)), picture_of[queries] == picture_of
+        itself, same = queries == np.arange(len(embeddings)), topics[queries] == topics
         orders = {
             "nearest": np.where(itself, np.inf, -similarity),
             "nearest_other": np.where(same, np.inf, -similarity),
@@ -43,14 +42,9 @@ def _lowest(values: np.ndarray, k: int) -> np.ndarray:
     return np.take_along_axis(lowest, np.take_along_axis(values, lowest, 1).argsort(axis=1), 1)
 
 
-@Stored
-def _embeddings(model: GroundedModel, speech: Sequence[np.ndarray]) -> Arrays:
-    return {"embeddings": embed_speech(model, speech)}
-
-
-def search(model: GroundedModel, pairs: Pairs, *, k: int, seed: int) -> Arrays:
-    """Search a split's utterances with each of them, by the model's speech embeddings."""
-    return neighbours(_embeddings(model, pairs.speech)["embeddings"], pairs.picture_of, k, seed)
+def search(listener: Listener, script: Script, *, k: int, seed: int) -> Arrays:
+    """Search a corpus with each of its utterances, by a listener's embeddings."""
+    return neighbours(Hearing(listener, script).embeddings(), script.speech.topics, k, seed)
 
 
 def srs(
@@ -80,35 +74,53 @@ def _mean(values: np.ndarray) -> np.ndarray:
 
 def judge(found: np.ndarray, meanings: Meanings) -> dict[str, np.ndarray]:
     """Each query's mean likeness to the utterances found for it, by each of three measures."""
-    words = meanings.words[:, None], meanings.words[found], meanings.similarity
-    return {
-        "srs": _mean(srs(*words, shared=True)),
-        "srs_unshared": _mean(srs(*words, shared=False)),
-        "sbert": np.einsum("qd,qkd->qk", meanings.sentences, meanings.sentences[found]).mean(
-            axis=1
-        ),
-    }
+    parts, sentences = [], meanings.sentences
+    for start in range(0, len(found), _ROWS):
+        some = slice(start, start + _ROWS)
+        words = meanings.words[some, None], meanings.words[found[some]], meanings.similarity
+        cosines = np.vecdot(sentences[some, None], sentences[found[some]])
+        parts.append(
+            _mean(np.array([srs(*words, shared=True), srs(*words, shared=False), cosines]))
+        )
+    return dict(zip(("srs", "srs_unshared", "sbert"), np.hstack(parts), strict=True))
 
 
-def relatedness(results: Arrays, meanings: Meanings, picture_of: np.ndarray) -> pd.DataFrame:
-    """The mean of each measure for each kind of neighbour, with an interval over pictures.
+def relatedness(results: Arrays, meanings: Meanings, topics: np.ndarray) -> pd.DataFrame:
+    """Each measure's mean for each kind of neighbour, and its test against the random ones.
 
-    `n` counts the queries that could be scored.
+    The `statistic` is the `mean`, Cohen's `d`, or Welch's `t` or `p`. The first two have intervals
+    over topics. `n` counts the queries that could be scored.
     """
-    return pd.DataFrame(
-        {"neighbours": kind, "measure": measure} | intervals.mean(values, picture_of)
-        for kind, found in results.items()
-        for measure, values in judge(found, meanings).items()
-    )
-
-
-def welch_tests(results: Arrays, meanings: Meanings) -> pd.DataFrame:
-    """Welch's t-test and Cohen's d, of the nearest captions of other pictures against random."""
-    near, random = (judge(results[kind], meanings) for kind in ("nearest_other", "random"))
-    rows = []
-    for measure in near:
-        a, b = (values[~np.isnan(values)] for values in (near[measure], random[measure]))
-        test = ttest_ind(a, b, equal_var=False)
-        d = (a.mean() - b.mean()) / np.sqrt((a.var(ddof=1) + b.var(ddof=1)) / 2)
-        rows.append({"measure": measure, "t": test.statistic, "p": test.pvalue, "d": d})
+    judged, rows = {kind: judge(found, meanings) for kind, found in results.items()}, []
+    for kind, measures in judged.items():
+        for measure, values in measures.items():
+            statistics = {"mean": intervals.wary(intervals.mean(values, topics))}
+            if kind != "random":
+                statistics |= contrast(values, judged["random"][measure], topics)
+            which = {"neighbours": kind, "measure": measure}
+            rows += [which | {"statistic": name} | row for name, row in statistics.items()]
     return pd.DataFrame(rows)
+
+
+def contrast(a: np.ndarray, b: np.ndarray, topics: np.ndarray) -> dict[str, intervals.Measurement]:
+    """Cohen's d and Welch's t-test between two scores for each query, of those that are not NaN."""
+    powers = [np.where(np.isnan(x), 0, x.astype(float) ** p) for x in (a, b) for p in range(3)]
+    sums = np.stack([np.bincount(topics, each) for each in powers], axis=1)
+
+    def moments(sums: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        n, total, squares = (sums[..., p::3].T for p in range(3))
+        return total / n, np.sqrt(((squares - total**2 / n) / (n - 1)).clip(0)), n
+
+    def cohens_d(sums: np.ndarray) -> np.ndarray:
+        mean, sd, _ = moments(sums)
+        return (mean[0] - mean[1]) / np.sqrt((sd**2).mean(axis=0))
+
+    with np.errstate(divide="ignore", invalid="ignore"):
+        mean, sd, n = moments(sums.sum(axis=0))
+        t, p = ttest_ind_from_stats(mean[0], sd[0], n[0], mean[1], sd[1], n[1], equal_var=False)
+    found = {
+        "d": intervals.wary(intervals.bootstrap(sums, cohens_d)),
+        "t": intervals.spread([t]),
+        "p": intervals.spread([p]),
+    }
+    return {name: row | {"n": int(n[0])} for name, row in found.items()}

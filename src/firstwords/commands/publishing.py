@@ -55,10 +55,10 @@ def _data(args: argparse.Namespace) -> None:
             else downloads.fetch(args.name, stand_ins=False)
         )
         return
-    print(f"{'picture_book':14}{'built in':10}Drawings, with sentences spoken by flite")
+    print(f"{'picture_book':16}{'built in':10}Drawings, with sentences spoken by flite")
     for name, source in downloads.SOURCES.items():
         status = "missing" if downloads.missing(name) else "present"
-        print(f"{name:14}{status:10}{source.about}\n{'':24}{downloads.folder(name)}")
+        print(f"{name:16}{status:10}{source.about}\n{'':26}{downloads.folder(name)}")
 
 
 def add_to(commands: Any) -> None:
@@ -84,5 +84,5 @@ def add_to(commands: Any) -> None:
     notebooks.set_defaults(run=_notebooks)
 
     data = commands.add_parser("data", help="list the corpora, or download one")
-    data.add_argument("name", nargs="?", help="brent or flickr8k")
+    data.add_argument("name", nargs="?", help="brent, phillips-pearl, flickr8k or flickr_audio")
     data.set_defaults(run=_data)

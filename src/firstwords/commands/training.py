@@ -20,6 +20,7 @@ DEFAULTS: dict[str, dict[str, Any]] = {
         "epochs": 7,
     },
 }
+DEFAULTS["flickr_audio"] = DEFAULTS["flickr8k"]
 _RECIPE = ("width", "epochs", "batch_size", "learning_rate", "augment", "bfloat16")
 
 
@@ -78,7 +79,9 @@ def add_to(commands: Any) -> None:
     """Declare these subcommands."""
     train = commands.add_parser("train", help="train one model, alone or under torchrun")
     train.add_argument("--encoder", default="cnn0", help="cnn0 (default), cnn1 or rnn")
-    train.add_argument("--data", default="picture_book", help="picture_book (default) or flickr8k")
+    train.add_argument(
+        "--data", default="picture_book", help="picture_book (default), flickr8k or flickr_audio"
+    )
     train.add_argument("--out", type=Path, help="default: _build/models/DATA-ENCODER")
     train.add_argument("--recipe", default="quick", help="quick (default) or paper")
     train.add_argument("--width", type=float, help="a share of the paper's; default: by corpus")

@@ -22,6 +22,7 @@ class Split:
     pictures: Sequence[Picture]
     lines: Sequence[Line]
     picture_of: np.ndarray
+    recordings: Sequence[Path] = ()  # of each line, if people say them; they have no alignments
 
     @property
     def texts(self) -> list[str]:

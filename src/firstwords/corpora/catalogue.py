@@ -8,12 +8,15 @@ from pathlib import Path
 from firstwords.corpora import downloads
 from firstwords.corpora.captions import RATES, CaptionedPictures
 from firstwords.corpora.flickr8k import flickr8k
+from firstwords.corpora.flickr_audio import flickr_audio
 from firstwords.corpora.flite import VOICES, say
 from firstwords.corpora.phonemes import Word, from_words
 from firstwords.corpora.picture_book import UNNAMED, picture_book
 from firstwords.corpora.text import read_lines
 from firstwords.corpora.transcripts import Transcript, parse
 from firstwords.errors import InputError, choose, require
+
+LANGUAGES = ("english", "german", "spanish")
 
 
 def captioned_pictures(
@@ -29,22 +32,30 @@ def captioned_pictures(
         len(pictures) == 3 and min(pictures) >= 2,
         f"pictures takes three numbers of 2 or more (training, development, test), not {pictures}",
     )
-    if choose("corpus", name, ("picture_book", "flickr8k")) == "flickr8k":
+    if choose("corpus", name, ("picture_book", "flickr8k", "flickr_audio")) == "flickr_audio":
+        return flickr_audio(pictures)
+    if name == "flickr8k":
         return flickr8k(pictures, voices=voices, rates=rates)
     return picture_book(pictures, unnamed=unnamed, voices=voices, rates=rates)
 
 
 def transcript(name: str, *, spaces: str = "", units: str = "") -> Transcript:
-    """A corpus for Part II: `brent`, `picture_book`, or a file as `parse` reads it.
+    """A corpus for Part II: `brent`, one of `LANGUAGES`, `picture_book`, or a file for `parse`.
 
     `auto` is Brent where it is present or can be downloaded, and else the picture book.
     """
-    names = ("auto", "brent", "picture_book")
+    names = ("auto", "brent", *LANGUAGES, "picture_book")
     if name not in names and (Path(name).exists() or Path(name).suffix):
         text = parse(read_lines(Path(name)), name, spaces=spaces, units=units)
         return replace(text, description=f"the file {Path(name).name}")
     if choose("corpus", name, names) == "picture_book":
         return _picture_book("")
+    if name in LANGUAGES:
+        file = downloads.fetch("phillips-pearl") / f"{name.capitalize()}-phon.txt"
+        about = f"Phillips and Pearl's corpus of child-directed {name.capitalize()}"
+        return replace(
+            parse(read_lines(file), file.name, spaces="words"), name=name, description=about
+        )
     try:
         folder = downloads.fetch("brent")
     except InputError:

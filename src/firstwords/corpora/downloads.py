@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import tarfile
 import tempfile
 import zipfile
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ class Download:
     """A file to fetch. The first of `provides` is what it brings; the others can stand in."""
 
     url: str
-    sha256: str
+    checksum: str  # SHA-256, unless it names another kind, as in "md5:..."
     provides: tuple[str, ...]
 
 
@@ -27,10 +28,18 @@ class Source:
 
     about: str
     downloads: tuple[Download, ...]
+    within: str = ""  # the corpus whose folder it shares
 
 
 _BRENT = "https://raw.githubusercontent.com/coltekin/seg/ff3fffa07a92bc2791ac89101d1c1ab4a50d513d"
 _FLICKR8K = "https://github.com/jbrownlee/Datasets/releases/download/Flickr8k"
+_PEARL = "https://raw.githubusercontent.com/lawphill/PhillipsPearl_Corpora"
+_PEARL_COMMIT = "e8e1401bad62bf36feada70b61add6b1b401e33b"
+_LANGUAGES = {
+    "English": "08326623d54edeeca9e3edaff80276c86388d90b51c11958fd876ebf3a54d64b",
+    "German": "72c5622514b44935c1b74fd272d78ceb2d3d5eeaf914ccf9eb4a167aa9c3913a",
+    "Spanish": "43ba354238ac0d63a6a9c7558bcb119a7a587dabc1bb3c197b31f9273dfab4f4",
+}
 SOURCES = {
     "brent": Source(
         "Child-directed speech as phonemes (Bernstein-Ratner 1987, Brent & Cartwright 1996)",
@@ -45,6 +54,15 @@ SOURCES = {
                 "ea2d9ebe0091d36e1641f091ae38d8dc53ed2abc5c8bb11a7e06b6d327ec8b69",
                 ("br-text.txt",),
             ),
+        ),
+    ),
+    "phillips-pearl": Source(
+        "Child-directed English, German and Spanish as phonemes (Phillips & Pearl 2014)",
+        tuple(
+            Download(
+                f"{_PEARL}/{_PEARL_COMMIT}/{name}/{name}-phon.txt", sha256, (f"{name}-phon.txt",)
+            )
+            for name, sha256 in _LANGUAGES.items()
         ),
     ),
     "flickr8k": Source(
@@ -62,13 +80,25 @@ SOURCES = {
             ),
         ),
     ),
+    "flickr_audio": Source(
+        "Flickr8k's captions read aloud by people, 4.4 GB (Harwath & Glass 2015)",
+        (
+            Download(
+                "https://groups.csail.mit.edu/sls/downloads/flickraudio/downloads/flickr_audio.tar.gz",
+                "md5:9d078f1f150c26e864aa64d1d733779a",
+                ("flickr_audio",),
+            ),
+        ),
+        within="flickr8k",
+    ),
 }
 
 
 def folder(name: str) -> Path:
     """A corpus's folder: under `$FIRSTWORDS_DATA`, or else in the user's cache folder."""
     default = platformdirs.user_cache_path("firstwords") / "data"
-    return Path(os.environ.get("FIRSTWORDS_DATA") or default).expanduser() / name
+    within = SOURCES[name].within if name in SOURCES else ""
+    return Path(os.environ.get("FIRSTWORDS_DATA") or default).expanduser() / (within or name)
 
 
 def missing(name: str, *, stand_ins: bool = True) -> list[Download]:
@@ -92,7 +122,7 @@ def fetch(name: str, *, stand_ins: bool = True) -> Path:
         )
         try:
             _install(download, folder(name))
-        except OSError as error:
+        except (OSError, tarfile.TarError) as error:
             raise InputError(
                 f"cannot download {download.url} ({type(error).__name__}): check the network and "
                 f"that {folder(name)} can be written, or put the file's contents there yourself"
@@ -110,7 +140,7 @@ def _install(download: Download, target: Path) -> None:
     with tempfile.TemporaryDirectory(prefix=".download-", dir=target) as scratch:
         try:
             file = Path(
-                pooch.retrieve(download.url, download.sha256, name, scratch, None, downloader)
+                pooch.retrieve(download.url, download.checksum, name, scratch, None, downloader)
             )
         except ValueError as error:
             message = f"{download.url} fails its checksum, so nothing was kept: try again later"
@@ -120,6 +150,10 @@ def _install(download: Download, target: Path) -> None:
                 archive.extractall(scratch)  # zipfile drops ".." and roots from members' names
             file.unlink()
             shutil.rmtree(Path(scratch, "__MACOSX"), ignore_errors=True)
+        elif name.endswith(".tar.gz"):
+            with tarfile.open(file) as bundle:
+                bundle.extractall(scratch, filter="data")  # It refuses what would land outside.
+            file.unlink()
         # What marks the download as done moves in last.
         for part in sorted(Path(scratch).iterdir(), key=lambda p: p.name in download.provides):
             if not (target / part.name).exists():

@@ -66,12 +66,13 @@ def curves(
     label: str,
     evenly: bool = True,
     zero: bool = False,
+    height: float = 1.9,
 ) -> Figure:
     """A grid of panels with a line for each value of `lines`.
 
     If `evenly`, the values of `x` are evenly spaced whatever their size. `zero` draws that level.
     """
-    colours = dict(zip(table[lines].unique(), PALETTE * len(table), strict=False))
+    colours = dict(zip(table[lines].unique(), (*PALETTE, INK, GREY) * len(table), strict=False))
 
     def draw(axes: Axes, part: pd.DataFrame) -> None:
         ticks = np.sort(part[x].unique())
@@ -88,7 +89,23 @@ def curves(
             axes.axhline(0, color=GREY, linestyle=":")
         axes.set_xlabel(label)
 
-    return theme.facets(table, rows, columns, draw)
+    return theme.facets(table, rows, columns, draw, height=height)
+
+
+@themed()
+def transitions(units: Sequence[str], steps: np.ndarray, boundaries: np.ndarray) -> Figure:
+    """The probability of each step from one unit to the next, and which steps are boundaries."""
+    figure, grid = theme.panels(1, 1, 2.1)
+    axes, between = grid[0, 0], np.arange(len(steps)) + 0.5
+    for label, kept, colour in (
+        ("inside a word", ~boundaries, GREY),
+        ("between words", boundaries, theme.RED),
+    ):
+        axes.bar(between[kept], steps[kept], 0.45, color=colour, label=label)
+    axes.set_xticks(range(len(units)), units)
+    axes.set_ylabel("transitional probability")
+    theme.legend(figure)
+    return figure
 
 
 def examples(

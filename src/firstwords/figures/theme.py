@@ -1,6 +1,8 @@
 """One look for every figure. The colours are Okabe and Ito's, safe for colour-blind eyes."""
 
-from collections.abc import Callable, Iterator, Sequence
+import itertools
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -22,7 +24,7 @@ BLUE, ORANGE, GREEN, RED, PURPLE, SKY = (
 PALETTE = (BLUE, ORANGE, GREEN, PURPLE, RED, SKY)
 INK, GREY = "#222222", "#8A8A8A"
 COLOURS = {"cnn0": BLUE, "cnn1": ORANGE, "rnn": GREEN, "unigram": BLUE, "bigram": RED}
-COLOURS |= {"quick": PURPLE, "paper": INK}
+COLOURS |= {"quick": PURPLE, "paper": INK, "log-mel": INK}
 _NAMES = {
     "cnn0": "CNN0",
     "cnn1": "CNN1",
@@ -32,11 +34,24 @@ _NAMES = {
     "srs": "SRS",
     "srs_unshared": "SRS without shared words",
     "sbert": "SBERT",
-    "nearest_other": "nearest, other picture",
+    "nearest_other": "nearest, other topic",
     "d_prime": "d′",
     "purity": "k-means purity",
     "svm": "linear SVM, UAR",
     "knn": "KNN, UAR",
+    "node": "one node a type, UAR",
+    "svm_war": "linear SVM, WAR",
+    "knn_war": "KNN, WAR",
+    "svm_control": "SVM, shuffled labels",
+    "knn_control": "KNN, shuffled labels",
+    "psi": "PSI",
+    "abx": "ABX accuracy",
+    "cosine_within": "distance within types",
+    "cosine_across": "distance across types",
+    "cosine_gap": "across − within",
+    "cosine_ratio": "across ÷ within",
+    "regression": "regression (supervised)",
+    "input": "log-mel",
     "f": "F",
     "r_value": "R-value",
     "alpha0": "α₀",
@@ -88,7 +103,9 @@ def facets(
     rows, columns = table[row].unique(), table[column].unique()
     figure, grid = panels(len(rows), len(columns), 0.7 + height * len(rows), sharey="row")
     for (i, j), axes in np.ndenumerate(grid):
-        draw(axes, table[(table[row] == rows[i]) & (table[column] == columns[j])])
+        part = table[(table[row] == rows[i]) & (table[column] == columns[j])]
+        if len(part):
+            draw(axes, part)
         axes.set(title=named(columns[j]) if i == 0 else "", ylabel="" if j else named(rows[i]))
         if i < len(rows) - 1:
             axes.set_xlabel("")
@@ -102,15 +119,42 @@ def line(axes: Axes, x: Sequence[float], rows: pd.DataFrame, colour: str, **styl
     axes.fill_between(x, rows["low"], rows["high"], color=colour, alpha=0.15, linewidth=0)
 
 
+def colours(names: Iterable[str]) -> dict[str, str]:
+    """A colour for each model: its own if it has one, and else one that ours do not use."""
+    spare = itertools.cycle([PURPLE, RED, SKY, "#7A5230", "#5B2C83"])
+    return {name: COLOURS.get(name) or next(spare) for name in dict.fromkeys(names)}
+
+
+def dots(axes: Axes, table: pd.DataFrame, category: str) -> None:
+    """A row of dots with error bars for each value of a column. Untrained models' are hollow."""
+    places = {name: place for place, name in enumerate(table[category].unique())}
+    shown = table[table["model"] != "chance"]
+    hues = colours(shown["encoder"])
+    shifts = dict(zip(hues, np.linspace(-0.45, 0.45, len(hues) + 2)[1:], strict=False))
+    for (encoder, model), rows in shown.groupby(["encoder", "model"], sort=False):
+        colour, hollow = hues[encoder], model == "untrained"
+        y, label = rows[category].map(places) + shifts[encoder], None if hollow else named(encoder)
+        style = {"color": colour, "mfc": "white" if hollow else colour, "ms": 5, "label": label}
+        marker = "s" if model == "input" else "o"
+        axes.errorbar(rows["value"], y, xerr=errors(rows), fmt=marker, **style)  # type: ignore[arg-type]
+    axes.errorbar([], [], fmt="o", color=GREY, mfc="white", ms=5, label="untrained")
+    axes.set_yticks(list(places.values()), map(named, places))
+    axes.set_ylim(len(places) - 0.5, -0.5)
+    axes.grid(visible=False)
+    for place in range(0, len(places), 2):
+        axes.axhspan(place - 0.5, place + 0.5, color="#F4F4F4", zorder=0)
+
+
 def errors(rows: pd.DataFrame) -> np.ndarray:
     """The lengths of error bars, below and above."""
     return np.array([rows["value"] - rows["low"], rows["high"] - rows["value"]]).clip(0)
 
 
 def legend(figure: Figure, columns: int = 6) -> None:
-    """Gather the labels of all panels above the figure."""
+    """Gather the labels of all panels above the figure, in even rows of so many at most."""
     entries: dict[str, Any] = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries |= dict(zip(labels, handles, strict=True))
+    columns = math.ceil(len(entries) / math.ceil(len(entries) / columns)) if entries else 1
     figure.legend(entries.values(), list(entries), loc="outside upper center", ncols=columns)

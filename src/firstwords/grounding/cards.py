@@ -15,6 +15,9 @@ TERMS = {
     "teaching, so use this model for those alone. It holds no photo and no caption.",
     "picture_book": "The drawings are by OpenMoji, CC BY-SA 4.0.",
 }
+TERMS["flickr_audio"] = (
+    f"{TERMS['flickr8k']} The recordings (Harwath & Glass 2015) are CC BY-SA 4.0."
+)
 
 
 def card(
@@ -25,9 +28,10 @@ def card(
     name = min(RECIPES, key=lambda n: len(asdict(RECIPES[n]).items() - recipe.items()))
     del recipe["bfloat16"]  # It says what was allowed, not what the device had.
     voices = sorted({line.voice for line in corpus.train.lines} - {settings.unheard})
+    synthetic = f"{', '.join(voices)}. All are synthetic: it has heard no person"
     facts = {
         "Data": f"{corpus.description}; {len(corpus.train.pictures):,} training pictures",
-        "Voices": f"{', '.join(voices)}. All are synthetic: it has heard no person",
+        "Voices": "people's" if corpus.train.recordings else synthetic,
         "Pictures": f"seen as the frozen features {settings.image_model}",
         "Terms": TERMS[corpus.name],
         "Width": f"{run.recipe.width:g} of the paper's; "

@@ -4,7 +4,7 @@ Each takes utterances of shape (frames, 40). What it computes for one utterance 
 the others in the batch.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -93,7 +93,18 @@ def _kernel(inputs: int, nodes: int, taps: int) -> Tensor:
     return torch.randn(nodes, taps, inputs) * (taper / taper.norm())[:, None] * (2 / inputs) ** 0.5
 
 
-class ConvEncoder(nn.Module):
+class _Stack(nn.Module):
+    """Layers of frames, of which the top one is pooled over time."""
+
+    activations: Callable[[Frames, int], Iterator[Frames]]
+    pool: Callable[[Frames, int], Tensor]
+
+    def forward(self, speech: Frames, count: int) -> Tensor:
+        *_, top = self.activations(speech, count)
+        return self.pool(top, count)
+
+
+class ConvEncoder(_Stack):
     """CNN0 or CNN1: convolutions and pooling, then each node's maximum over time.
 
     A batch is packed end to end, so no time is spent on padding short utterances to the longest.
@@ -134,14 +145,15 @@ class ConvEncoder(nn.Module):
             yield Frames(x, owner)
             x = self.dropout(x)
 
-    def forward(self, speech: Frames, count: int) -> Tensor:
-        *_, (values, owner) = self.activations(speech, count)
+    def pool(self, top: Frames, count: int) -> Tensor:
+        """Each node's maximum over an utterance."""
+        values, owner = top
         rows = (owner + 1)[:, None].expand_as(values)  # Row 0 collects the padding.
         peaks = values.new_zeros(count + 1, values.shape[1])
         return self.dropout(peaks.scatter_reduce(0, rows, values, "amax")[1:])  # (count, nodes)
 
 
-class RecurrentEncoder(nn.Module):
+class RecurrentEncoder(_Stack):
     """A strided convolution, three one-way LSTMs (the last two residual), then the last step."""
 
     def __init__(self, width: float, dropout: float) -> None:
@@ -173,8 +185,9 @@ class RecurrentEncoder(nn.Module):
             x = x + output if depth else output
             yield Frames(x.flatten(0, 1), owner)
 
-    def forward(self, speech: Frames, count: int) -> Tensor:
-        *_, (values, owner) = self.activations(speech, count)
+    def pool(self, top: Frames, count: int) -> Tensor:
+        """Each utterance's last frame."""
+        values, owner = top
         last = (owner.view(-1, count) >= 0).sum(0) - 1
         return values[last * count + torch.arange(count, device=last.device)]  # (count, nodes)
 

@@ -1,7 +1,7 @@
 """Log-mel spectrograms: what the speech encoders hear."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import torch
@@ -49,13 +49,17 @@ def normalise(decibels: np.ndarray) -> np.ndarray:
     return (decibels - decibels.mean(axis=0)) / 20
 
 
+def packed_features(sounds: Iterable[np.ndarray]) -> Arrays:
+    """The sounds' normalised log-mel frames end to end, as `rows`, with the `lengths` of each."""
+    features = [normalise(log_mel(samples)).astype(np.float16) for samples in sounds]
+    frames = np.ascontiguousarray(np.concatenate(features))
+    return {"rows": frames, "lengths": np.array([len(each) for each in features])}
+
+
 @Stored
 def _speech_features(lines: Sequence[Line]) -> Arrays:
     shard = speech(lines)
-    audio = np.split(shard["samples"] / 2**15, np.cumsum(shard["lengths"])[:-1])
-    features = [normalise(log_mel(samples)).astype(np.float16) for samples in audio]
-    frames = np.ascontiguousarray(np.concatenate(features))
-    return {"rows": frames, "lengths": np.array([len(each) for each in features])}
+    return packed_features(np.split(shard["samples"] / 2**15, np.cumsum(shard["lengths"])[:-1]))
 
 
 def speech_features(lines: Sequence[Line]) -> Sequence[np.ndarray]:

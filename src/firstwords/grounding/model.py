@@ -50,6 +50,10 @@ class GroundedModel(nn.Module):
         """Embed a packed batch of `count` utterances as (count, dimension)."""
         with torch.autocast(self.device.type, torch.bfloat16) if bfloat16 else nullcontext():
             pooled = self.encoder(speech, count)
+        return self.project(pooled)
+
+    def project(self, pooled: Tensor) -> Tensor:
+        """Embed the encoder's output, (count, nodes), as (count, dimension)."""
         return normalize(self.speech_projection(pooled.float()))
 
     def see(self, images: Tensor) -> Tensor:

@@ -10,6 +10,7 @@ from firstwords.corpora.flite import VOICES
 from firstwords.errors import choose, require
 from firstwords.grounding.image_features import image_features
 from firstwords.grounding.logmel import speech_features
+from firstwords.grounding.recordings import recording_features
 from firstwords.mapped import pick
 
 
@@ -36,14 +37,20 @@ def perceive(
         for name, split in parts.items()
     }
     return {
-        name: Pairs(speech_features(split.lines), images[name], split.picture_of)
-        for name, split in parts.items()
+        name: Pairs(_speech(split), images[name], split.picture_of) for name, split in parts.items()
     }
+
+
+def _speech(split: Split) -> Sequence[np.ndarray]:
+    return (
+        recording_features(split.recordings) if split.recordings else speech_features(split.lines)
+    )
 
 
 def spoken_by(split: Split, voice: str) -> np.ndarray:
     """Mark the captions that one voice says."""
     choose("voice", voice, VOICES)
+    require(not split.recordings, "people say these captions, and none of flite's voices does")
     return np.array([line.voice == voice for line in split.lines])
 
 

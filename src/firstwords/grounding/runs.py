@@ -15,6 +15,7 @@ from firstwords.grounding.recipes import Recipe
 from firstwords.grounding.retrieval import DIRECTIONS
 from firstwords.grounding.training import fit
 from firstwords.store import Arrays, under
+from firstwords.tables import stack
 
 
 @dataclass(frozen=True)
@@ -62,5 +63,4 @@ def compare(runs: Sequence[Run], measure: Callable[[GroundedModel], pd.DataFrame
         for run in runs
         for name, model in {"trained": run.trained, "untrained": run.untrained}.items()
     }
-    names = ["encoder", "seed", "model"]
-    return pd.concat(tables, names=names).reset_index(names).reset_index(drop=True)
+    return stack(tables, "encoder", "seed", "model")

@@ -55,7 +55,10 @@ class Parameter:
         """
         listed = re.fullmatch(r"list\[(\w+)\]", self.annotation)
         kind, wanted = _TYPES[listed[1] if listed else self.annotation]
-        items = re.findall(r"""[^\s,\[\]'"]+""", text) if listed else [text]
+        parts = re.split("," if kind is str else r"[\s,]", text.strip().strip("[]"))
+        items = (
+            [item for part in parts if (item := part.strip().strip("'\""))] if listed else [text]
+        )
         try:
             values: list[Any] = [TypeAdapter(kind).validate_python(item) for item in items]
         except ValidationError:

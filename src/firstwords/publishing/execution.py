@@ -72,12 +72,19 @@ def execute(
     return _for_publication(executed, parameters)
 
 
+def _without_path(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_without_path(item) for item in value]
+    if isinstance(value, str) and os.sep in value:
+        top = value.partition(os.sep)[0]  # OWNER/NAME on a model hub is no path.
+        if not top or top.startswith("~") or Path(top).exists():
+            return Path(value).name
+    return value
+
+
 def _for_publication(node: NotebookNode, parameters: Mapping[str, Any]) -> NotebookNode:
     """Drop the progress reports, and cut the paths among the parameters down to file names."""
-    shown = {
-        name: Path(value).name if isinstance(value, str) and Path(value).is_absolute() else value
-        for name, value in parameters.items()
-    }
+    shown = {name: _without_path(value) for name, value in parameters.items()}
     node.metadata.papermill.parameters = {}
     for cell in node.cells:
         if "injected-parameters" in cell.metadata.get("tags", []):

@@ -5,13 +5,6 @@ from typing import Any
 from firstwords.errors import choose
 
 Parameters = dict[str, Any]
-_PART_ONE = ("training", "search_semantics", "selectivity", "temporal_dynamics")
-
-
-def _profile(models: Parameters, **chapters: Parameters) -> dict[str, Parameters]:
-    """The chapters of Part I share the settings of their models, so that these are trained once."""
-    return chapters | {name: models | chapters.get(name, {}) for name in _PART_ONE}
-
 
 _FLICKR8K = {"corpus": "flickr8k", "pictures": [6000, 1000, 1000], "image_model": "vgg16_fc1"}
 _BRENT = {
@@ -29,31 +22,45 @@ _VOCABULARIES = {
     "dip_sizes": [2, 5, 10, 20, 50],
     "dip_vocabularies": 100,
 }
+_LEARNERS = {
+    "corpus": "brent",
+    "runs": 5,
+    "sweeps": 200,
+    "sizes": [10, 30, 100, 300, 1000, 3000, 0],
+}
 _FEW = {"corpus": "picture_book", "utterances": 40, "sweeps": 40}
+_ANALYSED = {"corpus": "flickr8k", "compared": ["auto"]}
 PROFILES: dict[str, dict[str, Parameters]] = {
     "demo": {},
-    "laptop": _profile(
-        _FLICKR8K | {"width": 0.25, "epochs": 4, "batch_size": 128},
-        selectivity={"utterances": 1500, "max_tokens": 80},
-        temporal_dynamics={"utterances": 1000},
-        unigram_bigram=_BRENT | {"chains": 4},
-        prior_vocabulary=_VOCABULARIES,
-    ),
-    "paper": _profile(
-        _FLICKR8K | {"recipe": "paper", "width": 1.0, "epochs": 40, "runs": 3},
-        selectivity={"utterances": 3000, "max_tokens": 100},
-        temporal_dynamics={"utterances": 5000},
-        unigram_bigram=_BRENT | {"chains": 10},
-        prior_vocabulary=_VOCABULARIES,
-    ),
+    "laptop": {
+        "training": _FLICKR8K | {"width": 0.25, "epochs": 4, "batch_size": 128},
+        "search_semantics": _ANALYSED,
+        "selectivity": _ANALYSED | {"max_tokens": 80},
+        "temporal_dynamics": _ANALYSED,
+        "unigram_bigram": _BRENT | {"chains": 4},
+        "prior_vocabulary": _VOCABULARIES,
+        "incremental_learners": _LEARNERS,
+    },
+    "paper": {
+        "training": _FLICKR8K | {"recipe": "paper", "width": 1.0, "epochs": 40, "runs": 3},
+        "search_semantics": _ANALYSED | {"trained": "paper"},
+        "selectivity": _ANALYSED | {"trained": "paper", "max_tokens": 100},
+        "temporal_dynamics": _ANALYSED | {"trained": "paper"},
+        "unigram_bigram": _BRENT | {"chains": 10},
+        "prior_vocabulary": _VOCABULARIES,
+        "incremental_learners": _LEARNERS,
+    },
     # Every cell on next to no data: it shows that the book builds, and its numbers mean nothing.
-    "tiny": _profile(
-        {"pictures": [24, 8, 16], "width": 0.02, "epochs": 1},
-        search_semantics={"neighbours": 2},
-        selectivity={"min_tokens": 5, "max_tokens": 8},
-        unigram_bigram=_FEW | {"chains": 2, "block_sweeps": 10, "paper_sweeps": 110, "sizes": [10]},
-        prior_vocabulary=_FEW | {"vocabularies": 2, "dip_utterances": 20, "dip_vocabularies": 2},
-    ),
+    "tiny": {
+        "training": {"pictures": [24, 8, 16], "width": 0.02, "epochs": 1},
+        "search_semantics": {"utterances": 32, "neighbours": 2, "trained": "tiny"},
+        "selectivity": {"utterances": 32, "min_tokens": 5, "max_tokens": 8},
+        "temporal_dynamics": {"utterances": 32},
+        "unigram_bigram": _FEW
+        | {"chains": 2, "block_sweeps": 10, "paper_sweeps": 110, "sizes": [10]},
+        "prior_vocabulary": _FEW | {"vocabularies": 2, "dip_utterances": 20, "dip_vocabularies": 2},
+        "incremental_learners": _FEW | {"runs": 1, "sweeps": 4, "sizes": [10, 0], "spans": [5]},
+    },
 }
 
 

@@ -1,0 +1,82 @@
+"""Utterances on a page, with their pictures and sound.
+
+Pages get published, and corpora hold other people's photos and voices. So only the picture book's
+are embedded, unless `media` asks for more.
+"""
+
+import io
+from collections.abc import Iterable, Sequence
+from html import escape
+
+import numpy as np
+import soundfile
+
+from firstwords.corpora.aligned import AlignedSpeech
+from firstwords.corpora.captions import Split
+from firstwords.corpora.flite import SAMPLE_RATE
+from firstwords.corpora.pictures import Picture, Scene, draw, pixels
+from firstwords.figures.page import address, html
+
+
+def _card(label: str, text: str, picture: Picture | None, samples: np.ndarray | None) -> str:
+    image = audio = ""
+    if picture:
+        drawn, about = pixels(picture), "A photo"
+        if isinstance(picture, Scene):
+            drawn = draw(picture, side=256)
+            about = f"Drawings: {' '.join(drawing.emoji for drawing in picture.drawings)}"
+        drawn.save(png := io.BytesIO(), format="png")
+        image = f'<img src="{address("image/png", png)}" alt="{about}" width="128">'
+    if samples is not None:
+        soundfile.write(wav := io.BytesIO(), samples, SAMPLE_RATE, format="WAV")
+        audio = f'<audio controls src="{address("audio/wav", wav)}"></audio>'
+    return f"<div>{image}<p><small>{escape(label)}</small><br>{escape(text)}</p>{audio}</div>"
+
+
+def _caption(split: Split, index: int, label: str, *, seen: bool = True, heard: bool = True) -> str:
+    line, picture = split.lines[index], split.pictures[split.picture_of[index]]
+    if not isinstance(picture, Scene):
+        return _card(
+            label, line.text if heard else f"A photo described as: {line.text}", None, None
+        )
+    samples = split.audio(index) if heard else None
+    return _card(label, line.text * heard, picture if seen else None, samples)
+
+
+def _cards(cards: Iterable[str]) -> None:
+    html(f'<div class="cards">{"".join(cards)}</div>')
+
+
+def captions(split: Split, indices: Sequence[int]) -> None:
+    """Show some captions, labelled with their voices."""
+    lines = {index: split.lines[index] for index in indices}
+    _cards(
+        _caption(split, i, f"voice {line.voice}, rate {line.rate:g}") for i, line in lines.items()
+    )
+
+
+def utterances(speech: AlignedSpeech, labelled: dict[str, int], *, media: bool = False) -> None:
+    """Show some utterances, each under its label."""
+
+    def card(label: str, index: int) -> str:
+        picture = speech.pictures[index] if speech.pictures else None
+        if media or isinstance(picture, Scene):
+            return _card(label, speech.texts[index], picture, speech.clips[index].samples())
+        return _card(label, speech.texts[index], None, None)
+
+    _cards(card(label, index) for label, index in labelled.items())
+
+
+def search(split: Split, index: int, similarity: np.ndarray, *, by_speech: bool) -> None:
+    """Show what a caption finds among the pictures, or what its picture finds among the captions.
+
+    `similarity` has a row for each caption and a column for each picture.
+    """
+    own = split.picture_of[index]
+    found = np.argsort(-(similarity[index] if by_speech else similarity[:, own]))[:3]
+    cards = [_caption(split, index, "the query", seen=not by_speech, heard=by_speech)]
+    for place, each in enumerate(found, start=1):
+        caption = int(np.argmax(split.picture_of == each)) if by_speech else each
+        label = f"answer {place}" + ", its own" * bool(split.picture_of[caption] == own)
+        cards.append(_caption(split, caption, label, seen=by_speech, heard=not by_speech))
+    _cards(cards)

@@ -1,0 +1,36 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from firstwords.analysis.findings import against, best_layers, correlations, tuned_layers
+
+
+def table(*rows):
+    found = pd.DataFrame(rows, columns=["model", "layer", "measure", "value"])
+    return found.assign(
+        encoder="e", unit="word", low=found["value"] - 1, high=found["value"] + 1, n=9
+    )
+
+
+@pytest.mark.parametrize(("twin", "verdict"), [(2.9, "higher"), (3.1, "level"), (7.1, "lower")])
+def test_a_verdict_needs_the_best_layers_intervals_to_part(twin, verdict):
+    scores = table(("trained", 1, "m", 2), ("trained", 2, "m", 5), ("untrained", 1, "m", twin))
+    found = against(best_layers(scores), "model", "trained", "untrained")
+    assert found[["layer", "rival", "verdict"]].to_numpy().tolist() == [[2, twin, verdict]]
+    unsure = against(best_layers(scores.assign(low=np.nan)), "model", "trained", "untrained")
+    assert unsure["verdict"].item() == "level"
+
+
+def test_a_boundary_detectors_layer_is_chosen_in_tuning_and_not_by_its_score():
+    rows = [(1, "tuning", 9), (1, "f", 2), (2, "tuning", 3), (2, "f", 8)]
+    scores = table(*[("trained", *row) for row in rows]).assign(detector="peaks")
+    assert tuned_layers(scores).query("measure == 'f'")["value"].tolist() == [2]
+
+
+def test_a_correlation_is_over_layers_and_leaves_chance_out():
+    kept, left_out = [1, 2, 3, 4, 5], [2, 1, 4, 3, 5]
+    rows = [("trained", n, "d_prime", value) for n, value in enumerate(kept)]
+    rows += [("trained", n, "psi", value) for n, value in enumerate(left_out)]
+    found = correlations(table(*rows, ("chance", 0, "d_prime", -99), ("chance", 0, "psi", -99)))
+    assert found[["left_out", "n"]].to_numpy().tolist() == [["psi", 5]]
+    assert found["value"].item() == pytest.approx(0.8)
