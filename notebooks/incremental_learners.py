@@ -114,7 +114,7 @@ MAIN, LABEL = ("F", "token F (%)") if text.gold else ("word length", "word lengt
 
 
 def show(table, caption):
-    page.estimates(table[table["measure"].isin(SHOWN)], "measure", caption)
+    page.estimates(table[table["measure"].isin(SHOWN)], "measure", caption, wrapped=True)
 
 
 NINE = " P, R and F are of word tokens, BF of boundaries and LF of the lexicon, in percent."
@@ -287,9 +287,7 @@ variants = {"plain": curves[curves["learner"].isin(decayed)], f"knows {known} wo
 for span in spans:
     forgetful = incremental.online(revisits=revisits, memory=memory, decay=decay, forget=span)
     forgetful = {name: forgetful[name] for name in decayed}
-    variants[f"counts the last {span:,}"] = incremental.learning_curves(
-        exam, forgetful, sizes, chains
-    )
+    variants[f"last {span:,}"] = incremental.learning_curves(exam, forgetful, sizes, chains)
 variants = tables.stack(variants, "variant")
 
 # %% tags=["remove-input"]
@@ -300,7 +298,7 @@ page.figure(
         )
     ),
     f"The decayed learner with a vocabulary whose words count as heard {count:g} times, and with "
-    "counts of only its latest utterances.",
+    "counts of only its last so many utterances.",
 )
 tables.save(
     "incremental_learners",

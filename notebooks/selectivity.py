@@ -203,8 +203,8 @@ page.figure(
 controls = only(scores, ["svm_control", "knn_control"])
 luck = 1 / controls["unit"].map(types["unit"].value_counts())
 page.say(
-    f"The interval of {(controls['low'] > luck).sum()} of these {len(controls)} controls lies "
-    f"above one in the number of types. By luck alone, up to {0.025 * len(controls):.0f} would."
+    f"Of these {len(controls)} controls, {(controls['low'] > luck).sum()} have their whole "
+    f"interval above chance. By luck alone, about {0.025 * len(controls):.0f} would."
 )
 
 # %% [markdown]
@@ -302,7 +302,7 @@ def as_counts(types):
 
 def show_comparison(matched, kept, note=""):
     verdicts.types(kept, f"{note}The matched types of each corpus.")
-    for measure in MAIN:
+    for measure in dict.fromkeys(["purity", *MAIN]):
         page.figure(
             plot.layers(tables.select(matched, measure=measure), "corpus", label=named(measure)),
             f"{note}{named(measure)} on each corpus, with matched types. {LEGEND}",
@@ -341,7 +341,7 @@ page.figure(
     plot.layers(only(full, MAIN), "measure"), f"Recorded: the four measures on Flickr8k. {LEGEND}"
 )
 counts = tables.recorded("selectivity", "types")["unit"].value_counts(sort=False)
-page.say(f"It had {verdicts.listed([f'{n} {unit}s' for unit, n in counts.items()])}.")
+page.say(f"The types were {verdicts.listed([f'{n} {unit}s' for unit, n in counts.items()])}.")
 won, purest = gains(full, MAIN), best_layers(only(full, ["purity"]))
 heard = tables.select(purest, model="input").set_index("unit")["high"]
 for encoder, rows in tables.select(won, measure="purity").groupby("encoder"):
@@ -389,7 +389,7 @@ for unit, rows in best_layers(tables.select(full, model="trained")).groupby("uni
 # %% [markdown]
 # ### 3. In all three architectures?
 #
-# **Yes, though far more weakly in the RNN**, whose best layer is usually its first, a convolution.
+# **Yes, though more weakly in the RNN**, whose best layer is usually its first, a convolution.
 # It and CNN1 were trained for less long than CNN0, so this is no verdict on the architectures.
 
 # %% tags=["remove-input"]

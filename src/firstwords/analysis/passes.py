@@ -62,7 +62,8 @@ def heard(listener: Listener, shard: Shard, weights: Arrays | None) -> Arrays:
     order, rows_of = np.argsort(seconds, kind="stable"), shard.tokens.groupby("utterance").indices
     found: Arrays = {}
     pieces, whose = defaultdict(list), defaultdict(list)
-    for batch in runs(order, seconds[order], BATCH):  # Like lengths let an RNN pad little.
+    batches = runs(order, seconds[order], BATCH)  # Like lengths let an RNN pad little.
+    for batch in track(batches, "minutes heard"):
         rows = [rows_of.get(utterance, np.zeros(0, int)) for utterance in batch]
         numbers = owners(np.array([len(each) for each in rows]))
         tokens = shard.tokens.iloc[np.concatenate(rows)].assign(utterance=numbers)
