@@ -95,8 +95,8 @@ FAULTS = {
     "endings": ("unigram.py", "inner + (not final)", "inner", Unigram(rho=0.3), "site"),
     "pairs": (
         "bigram.py",
-        'x, pair["count"]',
-        'x, pair["count"] + (not arriving)',
+        "follow(state, context, pair, x)",
+        'follow(state, context, pair, x) + (not arriving) / (context["count"] + state.alpha1)',
         MODELS[2],
         "site",
     ),
