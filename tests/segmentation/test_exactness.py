@@ -4,20 +4,18 @@ import os
 import shutil
 import subprocess
 import sys
-from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pytest
 from reference.posterior import posterior, site_sampler_limit, total_variation
+from reference.visits import MOVES, SWEEPS, visits
 
 import firstwords
 from firstwords.corpora.phonemes import from_words
 from firstwords.segmentation import utterance_moves
 from firstwords.segmentation.models import Bigram, Unigram, Vocabulary
-from firstwords.segmentation.sampler import Schedule, random_segmentation, sweeps
 
-SWEEPS = 120_000
 CORPORA = [["aaaa"], ["abab", "ab"], ["aab", "ab", "ba"], ["abc", "cd", "bc"]]
 MODELS = [
     Unigram(alpha0=1.5, p_stop=0.4),
@@ -25,15 +23,6 @@ MODELS = [
     Bigram(alpha0=2, alpha1=1.5, p_stop=0.6),
     Bigram(alpha0=30, alpha1=4, phonemes="empirical"),
 ]
-# Type moves alone cannot reach every state, so they are given one site sweep to three of theirs.
-MOVES = [("site",), ("utterance",), ("type", "type", "type", "site")]
-
-
-def visits(utterances, model, moves, vocabulary=None, count=SWEEPS, initial=None):
-    initial = initial or random_segmentation(from_words([text] for text in utterances).corpus, 0)
-    states = sweeps(initial, model, Schedule(moves, count, 0), 0, vocabulary or Vocabulary())
-    seen = Counter(boundaries.tobytes() for boundaries in states)
-    return {tuple(state): times / count for state, times in seen.items()}
 
 
 @pytest.mark.parametrize("moves", MOVES, ids=lambda moves: moves[0])
@@ -94,9 +83,9 @@ FAULTS = {
     "twins": ("unigram.py", "if twins or ", "if ", Unigram(alpha0=1.5, p_stop=0.8), "site"),
     "endings": ("unigram.py", "inner + (not final)", "inner", Unigram(rho=0.3), "site"),
     "pairs": (
-        "bigram.py",
-        "follow(state, context, pair, x)",
-        'follow(state, context, pair, x) + (not arriving) / (context["count"] + state.alpha1)',
+        "ngrams.py",
+        "context, pair, alone)\n    x",
+        'context, pair, alone) + (not arriving) / (context["served"] + 1.5)\n    x',
         MODELS[2],
         "site",
     ),

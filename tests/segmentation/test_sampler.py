@@ -82,7 +82,7 @@ def test_the_quick_weights_are_the_exact_odds_or_for_bigrams_a_bound_on_them():
     @numba.njit
     def both(state, before, left, site, right, after):
         scale = math.exp(state.log_word)
-        if state.bigram:
+        if state.order > 1:
             one, two = bigram.weights(state, before, left, site, right, after, scale)
         else:
             one, two = unigram.weights(state, left, site, right, right == after, scale)

@@ -1,101 +1,72 @@
-"""The bigram model: a restaurant for each word's followers, whose tables draw from the lexicon.
+"""Two short cuts that Goldwater's bigram model allows, having no discount and nothing to infer.
 
-The probabilities depend on the seating only through the number of tables. So each pair of words
-keeps a stack that says of each of its customers, in order of arrival, whether it opened a table.
-Customers are exchangeable, so the one who leaves can always be taken to be the last.
+Its probabilities depend on the seating only through the number of tables. So a pair of words keeps
+no tables, but a stack that says of each customer, in order of arrival, whether it opened one.
+Customers are exchangeable, so the one who leaves can always be taken to be the last. And a site has
+quick weights, which nearly always spare it the exact sum.
 """
 
 from typing import Any
 
+import numpy as np
+
 from firstwords.segmentation.compiled import inlined, kernel
-from firstwords.segmentation.counts import find, pair_key
-from firstwords.segmentation.lexicon import LOG_RAREST, draw, enter, look_up, predict, weight
+from firstwords.segmentation.counts import find, ngram
+from firstwords.segmentation.lexicon import LOG_RAREST, draw, look_up, weight
+from firstwords.segmentation.restaurant import give_back, take
 from firstwords.segmentation.state import State, key, log_base, uniform
 
 
 @inlined
-def pair_of(state: State, first: Any, second: Any) -> Any:
-    """A pair's entry, from those of its words. It is all zeros if the pair is not in the table."""
-    return state.pairs[find(state.pairs, pair_key(first["key"], second["key"]))]
+def push(state: State, context: Any, word: Any, pair: Any, p_word: float, undoing: bool) -> None:
+    """Seat a pair's next customer."""
+    stack, row = state.customers, state.journal[np.uint64(state.totals[0]["journal"])]
+    if not undoing:
+        old, new = pair["draws"], state.levels[1]["strength"] * p_word
+        row[1] = (uniform(state) * (old + new) >= old) & (state.exact | (old == 0))
+    index = np.uint64(take(stack))
+    stack[index]["opened"], stack[index]["next"], pair["root"] = row[1], pair["root"], index
+    pair["word"] = word["key"]
+    pair["draws"] += 1
+    context["served"] += 1
+    draw(state, word, row[1])
 
 
 @inlined
-def _leave(state: State, context: Any, word: Any, pair: Any) -> bool:
-    totals, index = state.totals[0], pair["last"]
-    customer = state.customers[index]
-    pair["last"], customer["before"], totals["free"] = customer["before"], totals["free"], index
-    pair["count"] -= 1
-    context["count"] -= 1
-    draw(state, word, -customer["opened"])
-    return bool(customer["opened"])
-
-
-@inlined
-def _arrive(state: State, context: Any, word: Any, pair: Any, opens: bool) -> None:
-    totals = state.totals[0]
-    totals["pairs"] += not pair["key"]
-    pair["key"], pair["word"] = pair_key(context["key"], word["key"]), word["key"]
-    index = totals["free"]
-    customer = state.customers[index]
-    totals["free"], customer["before"], pair["last"] = customer["before"], pair["last"], index
-    customer["opened"] = opens
-    pair["count"] += 1
-    context["count"] += 1
-    draw(state, word, opens)
-
-
-@inlined
-def follow(state: State, context: Any, pair: Any, p_word: float) -> float:
-    """P(word | context) = (count of the pair + α1 P(word)) / (count of the context + α1)."""
-    return (pair["count"] + state.alpha1 * p_word) / (context["count"] + state.alpha1)
-
-
-@inlined
-def seat(
-    state: State, before: int, start: int, end: int, arriving: bool, undoing: bool
-) -> tuple[float, float]:
-    """Add a token or remove it. Returns its probability given all the others, as x·exp(e)."""
-    totals, context, word = state.totals[0], enter(state, before, start), enter(state, start, end)
-    pair = pair_of(state, context, word)
-    if not arriving:
-        state.journal[totals["journal"]] = _leave(state, context, word, pair)
-        totals["journal"] += not undoing
-    x, e = predict(state, word, start, end)  # e is 0 unless the word, and so the pair, is new
-    new_table, old_table = state.alpha1 * x, pair["count"]
-    probability = follow(state, context, pair, x)
-    if arriving:
-        if undoing:
-            totals["journal"] -= 1
-            opens = state.journal[totals["journal"]]
-        else:
-            opens = uniform(state) * (old_table + new_table) >= old_table
-            opens = opens if state.exact else old_table == 0
-        _arrive(state, context, word, pair, opens)
-    return probability, e
+def pop(state: State, context: Any, word: Any, pair: Any) -> None:
+    """Let a pair's last customer leave."""
+    stack, index = state.customers, np.uint64(pair["root"])
+    opened, pair["root"] = stack[index]["opened"], stack[index]["next"]
+    state.journal[np.uint64(state.totals[0]["journal"]), 1] = opened
+    give_back(stack, index)
+    pair["draws"] -= 1
+    context["served"] -= 1
+    draw(state, word, -opened)
 
 
 @kernel
-def reseat(state: State) -> None:
+def restack(state: State) -> None:
     """Resample for every customer but each pair's first whether it opened a table."""
+    lexicon, alpha1 = state.levels[0], state.levels[1]["strength"]
     for pair in state.pairs:
-        if pair["count"] > 1:
-            word, index = state.words[find(state.words, pair["word"])], pair["last"]
-            fresh = state.alpha0 / word["rarity"]
-            for earlier in range(pair["count"] - 1, 0, -1):
+        if pair["draws"] > 1:
+            word, index = state.words[find(state.words, pair["word"])], pair["root"]
+            fresh = lexicon["strength"] / word["rarity"]
+            for earlier in range(pair["draws"] - 1, 0, -1):
                 customer = state.customers[index]
-                new_table = state.alpha1 * (word["draws"] - customer["opened"] + fresh)
-                old_table = earlier * (state.totals[0]["draws"] - customer["opened"] + state.alpha0)
+                new_table = alpha1 * (word["draws"] - customer["opened"] + fresh)
+                old_table = earlier * (lexicon["served"] - customer["opened"] + lexicon["strength"])
                 opens = uniform(state) * (old_table + new_table) >= old_table
                 if opens != customer["opened"]:
                     draw(state, word, opens - customer["opened"])
                     customer["opened"] = opens
-                index = customer["before"]
+                index = customer["next"]
 
 
 @inlined
 def _numerator(state: State, context: Any, word: Any, own: int, backoff: float) -> float:
     """That of P(word | context) / P0(word), less `own` of the pair's customers and tables."""
-    seen = pair_of(state, context, word)["count"] - own
+    seen = ngram(state.pairs, context["key"], word["key"])["draws"] - own
     return seen * word["rarity"] + backoff * weight(state, word, own)
 
 
@@ -116,13 +87,13 @@ def weights(
         return 0.0, 0.0
     wl, wr = look_up(state, before, left), look_up(state, right, after)
     w1, w2 = look_up(state, left, right), look_up(state, left, site)
-    w3, split, alpha1 = look_up(state, site, right), int(state.cuts[site]), state.alpha1
-    draws = state.totals[0]["draws"]
-    least, most = alpha1 / (draws + state.alpha0), alpha1 / (max(draws - 3, 0.0) + state.alpha0)
+    w3, split, draws = look_up(state, site, right), int(state.cuts[site]), state.levels[0]["served"]
+    alpha0, alpha1 = state.levels[0]["strength"], state.levels[1]["strength"]
+    least, most = alpha1 / (draws + alpha0), alpha1 / (max(draws - 3, 0.0) + alpha0)
     backoff1, backoff2 = (most, least) if split else (least, most)
     one = _numerator(state, wl, w1, 1 - split, backoff1)
     one *= _numerator(state, w1, wr, 1 - split, backoff1)
-    one *= (w2["count"] - split + alpha1) * (w3["count"] - split + alpha1)
+    one *= (w2["served"] - split + alpha1) * (w3["served"] - split + alpha1)
     two = _numerator(state, wl, w2, split, backoff2) * _numerator(state, w2, w3, split, backoff2)
-    two *= _numerator(state, w3, wr, split, backoff2) * scale * (w1["count"] - 1 + split + alpha1)
+    two *= _numerator(state, w3, wr, split, backoff2) * scale * (w1["served"] - 1 + split + alpha1)
     return one, two

@@ -2,20 +2,25 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from firstwords.corpora.phonemes import Corpus, Segmentation
 from firstwords.errors import require
+from firstwords.segmentation.grammar import Grammar
+from firstwords.segmentation.hyperparameters import p_stop
 from firstwords.segmentation.models import Bigram, Model, Vocabulary
 from firstwords.segmentation.sampler import (
     Schedule,
     log_probability,
     random_segmentation,
     schedule,
-    sweeps,
+    states,
 )
 from firstwords.store import Arrays, Stored
+
+Watch = Callable[[Iterator[Any]], Iterable[Any]]
 
 
 @dataclass(frozen=True)
@@ -23,7 +28,7 @@ class Job:
     """All that decides a chain. It is given a corpus, which has no gold boundaries to see."""
 
     corpus: Corpus
-    model: Model = field(default_factory=Bigram)
+    model: Model | Grammar = field(default_factory=Bigram)
     plan: Schedule = field(default_factory=schedule)
     seed: int = 0
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
@@ -40,7 +45,9 @@ class Chain:
     probabilities: np.ndarray  # of a boundary after each unit, over the sweeps at temperature 1
     sweeps: np.ndarray  # after which each sample was kept
     packed: np.ndarray  # the samples, eight boundaries to a byte
-    log_p: np.ndarray  # of each sample, if the job was traced
+    log_p: np.ndarray  # of each sample, if the job was traced or its model is a grammar
+    levels: np.ndarray  # rows of each level's last strength and discount
+    p_stop: np.ndarray  # an n-gram model's last p#
 
     def sample(self, index: int) -> Segmentation:
         """One of the states that were kept."""
@@ -53,27 +60,32 @@ class Chain:
         return self.sample(-1)
 
 
-def _run(job: Job, watch: Callable[[Iterator[np.ndarray]], Iterable[np.ndarray]] = iter) -> Arrays:
+def _run(job: Job, watch: Watch = iter) -> Arrays:
     initial, plan = random_segmentation(job.corpus, job.seed), job.plan
     if job.initial is not None:
         require(job.initial.shape == job.corpus.units.shape, "initial must match the corpus")
         initial = Segmentation(job.corpus, job.initial)
     kept = {-(-plan.sweeps * n // job.samples) for n in range(1, job.samples + 1)}
     packed, log_p, votes, voters = [], [], np.zeros(len(job.corpus.units), np.int32), 0
-    states = sweeps(initial, job.model, plan, job.seed, job.vocabulary)
-    for sweep, boundaries in enumerate(watch(states), start=1):
+    chain = states(initial, job.model, plan, job.seed, job.vocabulary)
+    for sweep, state in enumerate(watch(chain), start=1):
+        boundaries = state.cuts[1:]
         if plan.beta(sweep) == 1:
             votes += boundaries
             voters += 1
         if sweep in kept:
             packed.append(np.packbits(boundaries))
-            if job.traced:
+            if isinstance(job.model, Grammar):
+                log_p.append(state.totals["log_p"].item())
+            elif job.traced:
                 log_p.append(log_probability(Segmentation(job.corpus, boundaries), job.model))
     return {
         "probabilities": (votes / voters).astype(np.float32),
         "sweeps": np.array(sorted(kept)),
         "packed": np.array(packed),
         "log_p": np.array(log_p),
+        "levels": np.column_stack([state.levels["strength"], state.levels["discount"]]),
+        "p_stop": np.array(p_stop(state)),
     }
 
 
@@ -85,7 +97,7 @@ def segment(
     sweeps: int | None = None,
     seed: int = 0,
     vocabulary: Vocabulary | None = None,
-    watch: Callable[[Iterator[np.ndarray]], Iterable[np.ndarray]] = iter,
+    watch: Watch = iter,
 ) -> Chain:
     """Run one chain, by default of the bigram model. Nothing is stored.
 
@@ -98,15 +110,12 @@ def segment(
     >>> segment(corpus, Unigram(alpha0=1)).segmentation.lines()[:2]
     ['dogi ranz', 'dogi slips']
     """
-    job = Job(
-        corpus, model or Bigram(), schedule(sampler, sweeps), seed, vocabulary or Vocabulary()
-    )
+    plan = schedule(sampler, sweeps, model)
+    job = Job(corpus, model or Bigram(), plan, seed, vocabulary or Vocabulary())
     return run_chain(job, watch)
 
 
-def run_chain(
-    job: Job, watch: Callable[[Iterator[np.ndarray]], Iterable[np.ndarray]] = iter
-) -> Chain:
+def run_chain(job: Job, watch: Watch = iter) -> Chain:
     """Run a job here and now, without the store."""
     return Chain(job.corpus, **_run(job, watch))
 

@@ -1,29 +1,28 @@
-"""Hash tables of words and of word pairs, keyed by 64-bit hashes of their units.
+"""Hash tables of words and of longer n-grams, keyed by 64-bit hashes of their units.
 
 An empty slot reads as counts of zero, so a look-up never asks whether the word was found.
 """
+
+from typing import Any
 
 import numpy as np
 
 from firstwords.segmentation.compiled import inlined, kernel
 
+# An entry is a dish of the restaurant one word shorter, and the house of the words that follow it.
+_SEATING = [("tables", "i4"), ("root", "i4"), ("served", "i4"), ("open", "i4")]
 WORD = np.dtype(
     [
         ("key", "u8"),
         ("rarity", "f8"),  # 1 / P0(word)
         ("draws", "f8"),  # from the lexicon: tokens in the unigram model, tables in the bigram
-        ("count", "i4"),  # of pairs that begin with the word
-        ("known", "i4"),  # whether it is in the prior vocabulary
+        *_SEATING,
+        ("length", "i4"),
+        ("known", "i2"),  # whether it is in the prior vocabulary
+        ("level", "i2"),  # of its lexicon, since a product of two models has two
     ]
 )
-PAIR = np.dtype(
-    [
-        ("key", "u8"),
-        ("word", "u8"),  # the key of its second word
-        ("count", "i4"),
-        ("last", "i4"),  # its latest customer
-    ]
-)
+PAIR = np.dtype([("key", "u8"), ("word", "u8"), ("draws", "i8"), *_SEATING])  # and its last word's
 # Slots for each key. Most look-ups are of absent words, and every collision is a missed branch.
 WORD_SLACK, PAIR_SLACK = 6, 2
 SPREAD = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio
@@ -43,6 +42,12 @@ def find(table: np.ndarray, key: np.uint64) -> np.uint64:
 def pair_key(first: np.uint64, second: np.uint64) -> np.uint64:
     """The key of a pair of words."""
     return (first ^ first >> np.uint64(29)) * SPREAD + second
+
+
+@inlined
+def ngram(pairs: np.ndarray, context: np.uint64, word: np.uint64) -> Any:
+    """The entry of a word after a word or a pair, by their keys. It is zeros if there is none."""
+    return pairs[find(pairs, pair_key(context, word))]
 
 
 @inlined

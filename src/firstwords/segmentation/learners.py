@@ -6,12 +6,12 @@ import numpy as np
 
 from firstwords.corpora.phonemes import Corpus, Segmentation, Word
 from firstwords.errors import require
-from firstwords.segmentation import rules
 from firstwords.segmentation.baselines import by_transitions, tossed
 from firstwords.segmentation.compiled import kernel
-from firstwords.segmentation.counts import pair_key
+from firstwords.segmentation.grammar import Grammar
 from firstwords.segmentation.lexicon import draw, enter, look_up
-from firstwords.segmentation.models import Bigram, Model, Vocabulary
+from firstwords.segmentation.models import Bigram, Model, Unigram, Vocabulary, is_plain
+from firstwords.segmentation.ngrams import enter_ngram
 from firstwords.segmentation.online import WordModel, fresh_rule, hear, tables_for
 from firstwords.segmentation.rivals import Coin, Ngs, Transitions
 from firstwords.segmentation.sampler import NO_VOCABULARY, start
@@ -79,12 +79,12 @@ def _restore(
     for rows in (bigrams, trigrams):
         for row in rows:
             whole = key(state, edges[row[0]], edges[row[0] + 1])
-            look_up(state, edges[row[0]], edges[row[0] + 1])["count"] += row[-1] * (len(row) == 3)
+            look_up(state, edges[row[0]], edges[row[0] + 1])["served"] += row[-1] * (len(row) == 3)
             for word in row[1:-1]:
                 last = key(state, edges[word], edges[word + 1])
-                entry, whole = rules.ngram(state, whole, last), pair_key(whole, last)
-            entry["key"], entry["count"] = whole, row[-1]
-            state.totals[0]["pairs"] += 1
+                entry = enter_ngram(state, whole, last)
+                whole = entry["key"]
+            entry["draws"] = row[-1]
 
 
 @kernel
@@ -100,8 +100,12 @@ def _ngrams(stream: np.ndarray, order: int, *, edges: bool) -> np.ndarray:
     return np.column_stack([*np.unravel_index(keys, shape), counts])
 
 
-def freeze(found: Segmentation, model: AnyModel, vocabulary: Vocabulary = NO_VOCABULARY) -> Learner:
+def freeze(
+    found: Segmentation, model: AnyModel | Grammar, vocabulary: Vocabulary = NO_VOCABULARY
+) -> Learner:
     """The learner that has counted a segmentation, and any words that it knew before.
+
+    A model that goes beyond Goldwater's hands its words to the nearest of hers.
 
     >>> from firstwords.corpora.phonemes import from_words
     >>> learner = freeze(from_words([["D6", "dOg"], ["D6", "k&t"]]), Ngs())
@@ -109,6 +113,8 @@ def freeze(found: Segmentation, model: AnyModel, vocabulary: Vocabulary = NO_VOC
     ['D6 zu']
     """
     require(vocabulary.boost == 1, "a boost is no model, and cannot be kept: use a prior count")
+    if isinstance(model, Grammar) or (isinstance(model, Model) and not is_plain(model)):
+        model = Unigram() if isinstance(model, Unigram) else Bigram()
     corpus = found.corpus
     if isinstance(model, Transitions | Coin):
         found = Segmentation(corpus, np.ones(len(corpus.units), bool))

@@ -1,24 +1,33 @@
 """Every way to segment a corpus, behind one interface and by name."""
 
-from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
 from firstwords.corpora.phonemes import Corpus, Segmentation
-from firstwords.errors import choose, require
+from firstwords.errors import InputError, choose, require
 from firstwords.segmentation.baselines import tossed
-from firstwords.segmentation.chains import Job, run_chain
+from firstwords.segmentation.chains import Job, Watch, run_chain
+from firstwords.segmentation.ensembles import ensemble
+from firstwords.segmentation.grammar import Grammar
 from firstwords.segmentation.learners import AnyModel, Learner, freeze
-from firstwords.segmentation.models import Bigram, Model, Unigram, Vocabulary
+from firstwords.segmentation.models import (
+    Bidirectional,
+    Bigram,
+    Model,
+    Trigram,
+    Unigram,
+    Vocabulary,
+)
 from firstwords.segmentation.online import BAYESIAN_ONLY, GREEDY, SEARCHES, Online, learn_online
 from firstwords.segmentation.rivals import Coin, Mbdp, Ngs, Transitions
 from firstwords.segmentation.sampler import NO_VOCABULARY, SAMPLERS, Schedule, schedule
 
-MODELS: dict[str, AnyModel] = {
+MODELS: dict[str, AnyModel | Grammar] = {
     "unigram": Unigram(),
     "bigram": Bigram(),
+    "trigram": Trigram(),
+    "bidirectional": Bidirectional(),
+    "best": Grammar(),
     "ngs1": Ngs(1),
     "ngs2": Ngs(2),
     "ngs3": Ngs(3),
@@ -33,16 +42,23 @@ ONLINE_MODELS: dict[str, AnyModel] = {
     "unigram": Unigram(alpha0=10_000, p_stop=0.2),
     "bigram": Bigram(alpha0=10_000, alpha1=10_000),
 }
+CHAINS = 4  # of the best model
 _ONLINE = ("forget", "revisits", "memory", "decay")
-Watch = Callable[[Iterator[np.ndarray]], Iterable[np.ndarray]]
 
 
 @dataclass(frozen=True)
 class Method:
-    """A model, and for a Bayesian one, `how` it learns: from the whole corpus, or online."""
+    """A model, and for a Bayesian one, `how` it learns: from the whole corpus, or online.
 
-    model: AnyModel
+    With `chains`, it gives the consensus of so many. With none it gives one chain's last state.
+    """
+
+    model: AnyModel | Grammar
     how: Schedule | Online = GREEDY
+    chains: int = 0
+
+    def __post_init__(self) -> None:
+        require(0 <= self.chains <= 1000, f"chains must lie between 0 and 1000, not {self.chains}")
 
     def segment(
         self,
@@ -54,15 +70,19 @@ class Method:
     ) -> Segmentation:
         """Learn from a corpus, and give what was made of it. `watch` wraps a sampler's sweeps."""
         model, how = self.model, self.how
+        if isinstance(how, Schedule) and isinstance(model, Model | Grammar):
+            job = Job(corpus, model, how, seed, vocabulary)
+            if self.chains or isinstance(model, Grammar):
+                return ensemble(job, self.chains, watch).segmentation
+            return run_chain(job, watch).segmentation
+        if isinstance(how, Schedule) or isinstance(model, Grammar):
+            raise InputError(BAYESIAN_ONLY)
         require(isinstance(model, Model) or (how == GREEDY and not vocabulary.words), BAYESIAN_ONLY)
         if isinstance(model, Coin):
             return tossed(corpus, model.rate, seed)
         if isinstance(model, Transitions):
             return freeze(Segmentation(corpus, corpus.final), model).segment(corpus)
-        if isinstance(how, Online):
-            return learn_online(corpus, model, how, seed=seed, vocabulary=vocabulary)
-        assert isinstance(model, Model)
-        return run_chain(Job(corpus, model, how, seed, vocabulary), watch).segmentation
+        return learn_online(corpus, model, how, seed=seed, vocabulary=vocabulary)
 
     def learner(self, found: Segmentation, vocabulary: Vocabulary = NO_VOCABULARY) -> Learner:
         """What it knows after `segment` has given this, less what it has forgotten."""
@@ -83,15 +103,20 @@ def named_method(model: str, sampler: str | None = None, **settings: Any) -> Met
     base = MODELS[choose("model", model, MODELS)]
     given = {name: value for name, value in settings.items() if value is not None}
     how: Schedule | Online = GREEDY
-    if not isinstance(base, Model):
+    chains = 0
+    if not isinstance(base, Model | Grammar):
         require(not sampler, f"the {model} model has no sampler: leave it out")
     elif choose("sampler", sampler := sampler or "block", (*SAMPLERS, *SEARCHES)) in SAMPLERS:
-        how = schedule(sampler, given.pop("sweeps", None))
+        chains, sweeps = given.pop("chains", CHAINS * (model == "best")), given.pop("sweeps", None)
     else:
+        require(model in ONLINE_MODELS, f"the {model} model cannot learn online: use block")
         own = _ONLINE if sampler == "decayed" else ("forget",)
         how = Online(sampler, **{name: given.pop(name) for name in own if name in given})
         base = ONLINE_MODELS[model]
     for setting in given:
         what = f"the {model} model" + f" with the {sampler} sampler" * bool(sampler)
         require(hasattr(base, setting), f"{what} has no {setting}: leave it out")
-    return Method(replace(base, **given), how)
+    chosen = replace(base, **given)
+    if sampler in SAMPLERS and isinstance(chosen, Model | Grammar):
+        how = schedule(sampler, sweeps, chosen)
+    return Method(chosen, how, chains)

@@ -1,6 +1,11 @@
-"""The settings of the word models. The defaults are those of Goldwater et al. (2009)."""
+"""The settings of the word models. The defaults are those of Goldwater et al. (2009).
+
+In each, `discount` is Pitman and Yor's, for every level: at 0 the model is a Dirichlet process. If
+the model is `inferred`, its concentrations, discounts and p# are only where the sampler starts.
+"""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from firstwords.corpora.phonemes import Word
 from firstwords.errors import choose, require
@@ -8,12 +13,15 @@ from firstwords.errors import choose, require
 
 @dataclass(frozen=True)
 class Unigram:
-    """Words are drawn independently from a Dirichlet process."""
+    """Words are drawn independently from one lexicon."""
 
     alpha0: float = 20.0  # concentration: how readily a new word is coined
     p_stop: float = 0.5  # p#: the chance that a new word ends after each phoneme
     rho: float = 2.0  # strength of the even prior on whether a word ends its utterance
     phonemes: str = "uniform"  # or "empirical": as frequent as in the corpus
+    discount: float = 0.0
+    inferred: bool = False
+    order: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
         _check(self, alpha0=self.alpha0, rho=self.rho)
@@ -28,13 +36,57 @@ class Bigram:
     p_stop: float = 0.2
     phonemes: str = "uniform"
     backoff: str = "tables"  # or "types": the paper's approximation
+    discount: float = 0.0
+    inferred: bool = False
+    order: ClassVar[int] = 2
 
     def __post_init__(self) -> None:
         _check(self, alpha0=self.alpha0, alpha1=self.alpha1)
-        choose("backoff", self.backoff, ("tables", "types"))
+        if choose("backoff", self.backoff, ("tables", "types")) == "types":
+            require(is_plain(self), "type back-off has no joint model to discount or to infer")
 
 
-Model = Unigram | Bigram
+@dataclass(frozen=True)
+class Trigram:
+    """Each pair of words has its own followers too, which back off to those of the second."""
+
+    alpha0: float = 3000.0
+    alpha1: float = 100.0
+    alpha2: float = 100.0  # None is published, so it is the bigram's.
+    p_stop: float = 0.2
+    phonemes: str = "uniform"
+    discount: float = 0.0
+    inferred: bool = False
+    order: ClassVar[int] = 3
+
+    def __post_init__(self) -> None:
+        _check(self, alpha0=self.alpha0, alpha1=self.alpha1, alpha2=self.alpha2)
+
+
+@dataclass(frozen=True)
+class Bidirectional:
+    """The product of two bigram models of one segmentation, each with tables of its own."""
+
+    alpha0: float = 3000.0
+    alpha1: float = 100.0
+    p_stop: float = 0.2
+    phonemes: str = "uniform"
+    direction: str = "backward"  # of the second model. With "forward" it is the control.
+    discount: float = 0.0
+    inferred: bool = False
+    order: ClassVar[int] = 2
+
+    def __post_init__(self) -> None:
+        _check(self, alpha0=self.alpha0, alpha1=self.alpha1)
+        choose("direction", self.direction, ("backward", "forward"))
+
+
+Model = Unigram | Bigram | Trigram | Bidirectional
+
+
+def is_plain(model: object) -> bool:
+    """Whether it is one of Goldwater's two models: no wider, with no discount, and not inferred."""
+    return isinstance(model, Unigram | Bigram) and not (model.discount or model.inferred)
 
 
 @dataclass(frozen=True)
@@ -57,4 +109,5 @@ def _check(model: Model, **positive: float) -> None:
     for name, value in positive.items():
         require(1e-12 <= value <= 1e12, f"{name} must lie between 1e-12 and 1e12, not {value}")
     require(0 < model.p_stop < 1, f"p_stop must be above 0 and below 1, not {model.p_stop}")
+    require(0 <= model.discount < 1, f"discount must be from 0 to below 1, not {model.discount}")
     choose("phoneme distribution", model.phonemes, ("uniform", "empirical"))

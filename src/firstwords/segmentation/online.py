@@ -11,7 +11,7 @@ from firstwords.errors import choose, require
 from firstwords.segmentation import rules
 from firstwords.segmentation.compiled import inlined, kernel
 from firstwords.segmentation.decoding import Trellis, decode, trellis
-from firstwords.segmentation.models import Bigram, Model, Unigram, Vocabulary
+from firstwords.segmentation.models import Bigram, Model, Unigram, Vocabulary, is_plain
 from firstwords.segmentation.rivals import Mbdp, Ngs
 from firstwords.segmentation.rules import Rule
 from firstwords.segmentation.sampler import NO_VOCABULARY, ONE_SITE_ONLY, primed_state
@@ -96,6 +96,7 @@ def learn_online(
     ['lUk', 'dOgi', 'lUk dOgi']
     """
     if isinstance(model, Model):
+        require(is_plain(model), "an online learner has no discount and infers no hyperparameter")
         require(
             model.phonemes == "uniform", "empirical phonemes would be known before they are heard"
         )

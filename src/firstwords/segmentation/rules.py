@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from firstwords.segmentation import bigram
 from firstwords.segmentation.compiled import inlined
-from firstwords.segmentation.counts import find, pair_key
+from firstwords.segmentation.counts import ngram, pair_key
 from firstwords.segmentation.lexicon import draw, enter, look_up, predict
+from firstwords.segmentation.ngrams import enter_ngram, follow
 from firstwords.segmentation.state import State
 from firstwords.segmentation.unigram import p_ending
 
@@ -42,12 +42,6 @@ def prepare(state: State, rule: Rule, start: int, end: int) -> None:
 
 
 @inlined
-def ngram(state: State, context: np.uint64, word: np.uint64) -> Any:
-    """The entry of a word after a context, which is the key of a word or of a pair."""
-    return state.pairs[find(state.pairs, pair_key(context, word))]
-
-
-@inlined
 def log_word(
     state: State, rule: Rule, before: Any, pair: Any, depth: int, word: Any, span: tuple[int, int]
 ) -> float:
@@ -57,8 +51,8 @@ def log_word(
     """
     if rule.kind == BAYES:
         x, e = predict(state, word, span[0], span[1])
-        if state.bigram:
-            x = bigram.follow(state, before, bigram.pair_of(state, before, word), x)
+        if state.order > 1:
+            x = follow(state.levels[1], before, ngram(state.pairs, before["key"], word["key"]), x)
         elif depth:
             x *= p_ending(state, False)  # The word before was not the last after all.
         return math.log(x) + e
@@ -67,9 +61,9 @@ def log_word(
     escape = 1.0
     for order in range(min(rule.order, depth + 1), 1, -1):
         context, times = (
-            (pair["key"], pair["count"]) if order == 3 else (before["key"], before["draws"])
+            (pair["key"], pair["draws"]) if order == 3 else (before["key"], before["draws"])
         )
-        seen = ngram(state, context, word["key"])["count"] if times and word["draws"] else 0
+        seen = ngram(state.pairs, context, word["key"])["draws"] if times and word["draws"] else 0
         novelty = _novelty(rule, order)
         if seen:
             return math.log(escape * (1 - novelty) * seen / times)
@@ -82,7 +76,7 @@ def log_word(
 @inlined
 def log_ending(state: State, rule: Rule, last: Any, end: int) -> float:
     """log P(the utterance ends after its `last` word), where that depends on the word."""
-    if rule.kind != BAYES or not state.bigram:
+    if rule.kind != BAYES or state.order == 1:
         return 0.0
     edge = look_up(state, end, end)
     return log_word(state, rule, last, state.pairs[0], 1, edge, (end, end))
@@ -131,10 +125,8 @@ def count(state: State, rule: Rule, edges: np.ndarray) -> None:
         draw(state, word, 1)
         for order in range(2, min(rule.order, depth + 1) + 1):
             context = pair if order == 3 else before
-            entry = ngram(state, context, word["key"])
-            state.totals[0]["pairs"] += not entry["key"]
-            rule.types[order] += entry["count"] == 0
+            entry = enter_ngram(state, context, word["key"])
+            rule.types[order] += entry["draws"] == 0
             rule.tokens[order] += 1
-            entry["key"] = pair_key(context, word["key"])
-            entry["count"] += 1
+            entry["draws"] += 1
         before, pair = word["key"], pair_key(before, word["key"])

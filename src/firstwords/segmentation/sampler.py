@@ -9,14 +9,17 @@ import numpy as np
 
 from firstwords.corpora.phonemes import Corpus, Segmentation
 from firstwords.errors import choose, require
+from firstwords.segmentation import adaptor
 from firstwords.segmentation.baselines import tossed
-from firstwords.segmentation.bigram import reseat
+from firstwords.segmentation.bigram import restack
 from firstwords.segmentation.compiled import kernel
+from firstwords.segmentation.grammar import Grammar
+from firstwords.segmentation.hyperparameters import infer
 from firstwords.segmentation.lexicon import draw, enter
-from firstwords.segmentation.models import Model, Vocabulary
+from firstwords.segmentation.models import Model, Vocabulary, is_plain
 from firstwords.segmentation.site_moves import sweep_sites
-from firstwords.segmentation.state import State, empty_state, with_room
-from firstwords.segmentation.stretches import seat_corpus
+from firstwords.segmentation.state import State, complete, empty_state, with_room
+from firstwords.segmentation.stretches import reseat, seat_corpus
 from firstwords.segmentation.type_moves import repeats, sweep_types
 from firstwords.segmentation.utterance_moves import lattice, sweep_utterances
 
@@ -24,6 +27,7 @@ NO_VOCABULARY = Vocabulary()
 ONE_SITE_ONLY = (
     "the paper's boost and type back-off are defined one site at a time: use the site sampler"
 )
+PLAIN_ONLY = "a vocabulary needs the unigram or bigram model, with no discount and nothing inferred"
 # Each move's kernel, and what makes its work space.
 MOVES: dict[str, tuple[Callable[..., int], Callable[[State], Any]]] = {
     "site": (sweep_sites, lambda _: np.zeros(9, np.int64)),
@@ -61,39 +65,75 @@ class Schedule:
         return 1 - (1 - self.hottest) * steps_left / 9
 
 
-def schedule(sampler: str = "block", sweeps: int | None = None) -> Schedule:
-    """The usual schedule of a sampler: for `site`, that of Goldwater et al. (2009)."""
+def schedule(
+    sampler: str = "block", sweeps: int | None = None, model: Model | Grammar | None = None
+) -> Schedule:
+    """The usual schedule of a sampler: for `site`, that of Goldwater et al. (2009).
+
+    A grammar has moves of its own. A wider n-gram model's blocks go without the one-site move.
+    """
+    if isinstance(model, Grammar):
+        require(sampler == "block", "the best model has only the block sampler: leave it out")
+        return Schedule((), 150 if sweeps is None else sweeps, annealed=0)
     moves = SAMPLERS[choose("sampler", sampler, SAMPLERS)]
     if sampler == "site":
         sweeps = 20_000 if sweeps is None else sweeps
         return Schedule(moves, sweeps, annealed=sweeps)
     sweeps = 200 if sweeps is None else sweeps
+    moves = moves if model is None or is_plain(model) else moves[:-1]
     return Schedule(moves, sweeps, annealed=sweeps // 2, hottest=0.5)
+
+
+def states(
+    initial: Segmentation,
+    model: Model | Grammar,
+    plan: Schedule,
+    seed: int,
+    vocabulary: Vocabulary = NO_VOCABULARY,
+) -> Iterator[State]:
+    """Run a chain, and yield its state after each sweep. A grammar makes its own start."""
+    require(seed >= 0, f"seed must be 0 or more, not {seed}")
+    require(is_plain(model) or not vocabulary.words, PLAIN_ONLY)
+    if isinstance(model, Grammar):
+        corpus = initial.corpus
+        state, moves, tend = adaptor.prepare(corpus, model.rules(), model.classes(corpus), seed)
+    else:
+        state, moves, tend = _prepare(initial, model, plan, seed, vocabulary)
+    for sweep in range(1, plan.sweeps + 1):
+        for move, work in moves:
+            state = complete(move, state, plan.beta(sweep), work)
+        state = tend(state, sweep)
+        if sweep % 32 == 0:  # As the chain cools, its tables shrink back into the cache.
+            state = with_room(state)
+        yield state
+
+
+def _prepare(
+    initial: Segmentation, model: Model, plan: Schedule, seed: int, vocabulary: Vocabulary
+) -> adaptor.Prepared:
+    state, _ = start(initial, model, seed, vocabulary)
+    require(plan.moves == ("site",) or (state.exact and state.log_boost == 0), ONE_SITE_ONLY)
+    scratch, random = np.zeros(len(state.powers) + 2, np.int64), np.random.default_rng([seed, 1])
+
+    def tend(state: State, sweep: int) -> State:
+        if not state.plain:
+            reseat(state, scratch)
+        elif state.order == 2 and state.exact and sweep % 4 == 0:
+            restack(state)
+        return infer(state, random) if model.inferred and plan.beta(sweep) == 1 else state
+
+    return state, [(MOVES[move][0], MOVES[move][1](state)) for move in plan.moves], tend
 
 
 def sweeps(
     initial: Segmentation,
-    model: Model,
+    model: Model | Grammar,
     plan: Schedule,
     seed: int,
     vocabulary: Vocabulary = NO_VOCABULARY,
 ) -> Iterator[np.ndarray]:
-    """Run a chain, and yield its boundaries after each sweep. Copy those that are to be kept."""
-    state, _ = start(initial, model, seed, vocabulary)
-    require(
-        plan.moves == ("site",) or (state.exact and state.log_boost == 0),
-        ONE_SITE_ONLY,
-    )
-    moves = [(MOVES[move][0], MOVES[move][1](state)) for move in plan.moves]
-    boundaries = state.cuts[1:]
-    for sweep in range(1, plan.sweeps + 1):
-        for move, work in moves:
-            state = complete(move, state, plan.beta(sweep), work)
-        if state.bigram and state.exact and sweep % 4 == 0:
-            reseat(state)
-        if sweep % 32 == 0:  # As the chain cools, its tables shrink back into the cache.
-            state = with_room(state)
-        yield boundaries
+    """The boundaries of each of those states. Copy those that are to be kept."""
+    return (state.cuts[1:] for state in states(initial, model, plan, seed, vocabulary))
 
 
 def random_segmentation(corpus: Corpus, seed: int) -> Segmentation:
@@ -133,7 +173,7 @@ def primed_state(corpus: Corpus, model: Model, seed: int, vocabulary: Vocabulary
         state.totals["wanted"] = len(spelt)
         state = with_room(state)._replace(log_boost=math.log(vocabulary.boost))
         _learn(state, np.cumsum([len(corpus.units), *map(len, spelt)]), float(vocabulary.count))
-        state.totals["draws"] = vocabulary.count * len(words)  # those it cannot spell included
+        state.levels["served"][0] = vocabulary.count * len(words)  # those it cannot spell included
     return state
 
 
@@ -143,11 +183,3 @@ def _learn(state: State, edges: np.ndarray, count: float) -> None:
         word = enter(state, edges[index], edges[index + 1])
         word["known"] = 1
         draw(state, word, count)
-
-
-def complete(sweep: Callable[..., int], state: State, *arguments: Any) -> State:
-    """Run a kernel to its end, making room in the tables whenever it stops for some."""
-    position = 0
-    while (position := sweep(state, position, *arguments)) >= 0:
-        state = with_room(state)
-    return state

@@ -9,9 +9,10 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from firstwords.errors import InputError, require
+from firstwords.segmentation.grammar import Grammar
 from firstwords.segmentation.learners import Learner
 from firstwords.segmentation.methods import MODELS
-from firstwords.segmentation.models import Bigram, Model
+from firstwords.segmentation.models import Bigram, Model, is_plain
 from firstwords.segmentation.rivals import Ngs, Transitions
 from firstwords.store import whole_or_not
 
@@ -57,11 +58,14 @@ def load(file: Path) -> Learner:
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise InputError(damaged) from error
     require(not later, f"{file} is of a later format than {FORMAT}: upgrade firstwords")
+    if isinstance(model, Grammar):
+        raise InputError(damaged)
     bigrams = np.array(read.bigrams, int).reshape(-1, 3)
     trigrams = np.array(read.trigrams, int).reshape(-1, 4)
     order = model.order if isinstance(model, Ngs) else 1 + isinstance(model, Bigram | Transitions)
     require(
-        read.words[:1] == [()]
+        (is_plain(model) or not isinstance(model, Model))
+        and read.words[:1] == [()]
         and len(read.words) == len(set(read.words)) == len(read.draws)
         and all((rows[:, :-1] < len(read.words)).all() for rows in (bigrams, trigrams))
         and (order > 1 or not len(bigrams))

@@ -32,16 +32,18 @@ def resample_sites(
     """Resample the sites of one utterance. `scale` is exp(log_word).
 
     A site flips if its log odds beat a logistic random number. Quick weights and rough logarithms
-    nearly always show that they cannot (or, for the unigram model, must). Only the other sites pay
-    for the exact sum, and the outcome is as if all had.
+    nearly always show that they cannot (or, for the unigram model, must). Only the other sites, and
+    all of a wider model's, pay for the exact sum. The outcome is as if all had.
     """
     before = left = right = after = start
     for site in range(start + 1, end):
         if right <= site:
             right = next_cut(state, site)
             # The unigram model asks only whether a word follows, and not which.
-            after = next_cut(state, right) if state.bigram and right < end else end
-        if state.bigram:
+            after = next_cut(state, right) if state.order > 1 and right < end else end
+        if not state.plain:
+            one = two = 0.0
+        elif state.order == 2:
             one, two = bigram.weights(state, before, left, site, right, after, scale)
         else:
             one, two = unigram.weights(state, left, site, right, right == end, scale)
@@ -50,7 +52,7 @@ def resample_sites(
         rough = _rough_log_ratio(two, one) * (1 - 2 * int(state.cuts[np.uint64(site)]))
         lead = beta * (rough + boost) - _rough_log_ratio(chance, 1 - chance)
         if one == 0 or lead > -2 * _ROUGH:
-            if lead > 2 * _ROUGH and one > 0 and not state.bigram:
+            if lead > 2 * _ROUGH and one > 0 and state.order == 1:
                 unigram.flip(state, left, site, right)
             else:
                 span = before, left, right, after

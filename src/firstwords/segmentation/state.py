@@ -5,7 +5,8 @@ span stands for the edge of an utterance.
 """
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,22 +21,25 @@ from firstwords.segmentation.counts import (
     compacted,
     fits,
 )
-from firstwords.segmentation.models import Bigram, Model
+from firstwords.segmentation.models import Model, is_plain
 
 TOTALS = np.dtype(
     [
         ("random", "u8"),  # the generator's counter
-        ("draws", "f8"),  # of all words from the lexicon
+        ("log_p", "f8"),  # of the whole state, which only a grammar keeps up
         ("tokens", "i8"),
         ("finals", "i8"),  # tokens that end an utterance
         ("words", "i8"),  # slots in use
         ("pairs", "i8"),
         ("wanted", "i8"),  # slots that the next move may need
-        ("free", "i8"),  # the first unused customer
-        ("journal", "i8"),  # entries in use
+        ("journal", "i8"),  # rows in use
     ]
 )
-CUSTOMER = np.dtype([("before", "i4"), ("opened", "i4")])
+# A level that has only one house, as a lexicon has, is that house too.
+LEVEL = np.dtype([("strength", "f8"), ("discount", "f8"), ("served", "f8"), ("open", "i8")])
+# `next` is a table's parent, or the next unused one. The last two are summed over its subtree.
+TABLE = np.dtype([(name, "i4") for name in ("size", "next", "left", "right", "draws", "tables")])
+CUSTOMER = np.dtype([("opened", "i4"), ("next", "i4")])
 _BASE = np.uint64(0xD1342543DE82EF95)
 LOG_HALF = math.log(0.5)  # the bigram model's base probability of an utterance's end
 
@@ -44,21 +48,25 @@ class State(NamedTuple):
     """The text, the model's settings, and all that the moves change."""
 
     edges: np.ndarray  # the positions where utterances meet, from 0 to the end
+    is_edge: np.ndarray  # whether each position is one of those
     hashes: np.ndarray  # of the units before each position
     powers: np.ndarray  # of the hash's base
     log_units: np.ndarray  # sum of log P(unit) (1 - p#) before each position
     log_word: float  # what each word adds to that to give log P0
-    alpha0: float
-    alpha1: float
     rho: float
     log_boost: float
-    bigram: bool
+    order: int  # the words in the longest n-gram
+    second: int  # in a product, 1 if the second model reads forwards and -1 if backwards; else 0
+    plain: bool  # whether it is one of Goldwater's two models, whose sites have quick weights
+    seated: bool  # whether the lexicon keeps tables, which a fixed Dirichlet process does without
     exact: bool  # whether the bigram model backs off to tables, and not to types
     cuts: np.ndarray  # whether each position is a word boundary
     words: np.ndarray
-    pairs: np.ndarray
-    customers: np.ndarray  # a stack for each pair: whether each of its tokens opened a table
-    journal: np.ndarray  # the same of customers who have just left and may come back
+    pairs: np.ndarray  # and triples
+    levels: np.ndarray  # the lexicon, then each longer n-gram; then the same of a second model
+    tables: np.ndarray  # a pool for each level
+    customers: np.ndarray  # the pool that the plain bigram model has instead
+    journal: np.ndarray  # for each token that has just come or gone, its table at each level
     totals: np.ndarray  # one record
 
 
@@ -73,10 +81,10 @@ def empty_state(
     frequency = np.maximum(np.bincount(corpus.units, minlength=len(corpus.alphabet)), 1)
     weight = frequency if model.phonemes == "empirical" else np.ones(len(frequency))
     log_unit = np.log((weight / weight.sum() if shares is None else shares) * (1 - model.p_stop))
-    bigram = isinstance(model, Bigram)
-    tokens = 2 * size + 1 if bigram else 1  # the most there can be, utterance ends included
-    customers = np.zeros(tokens, CUSTOMER)
-    customers["before"] = np.arange(1, tokens + 1)
+    second = {"forward": 1, "backward": -1, "": 0}[getattr(model, "direction", "")]
+    strengths = [getattr(model, f"alpha{n}") for n in range(model.order)] * (1 + abs(second))
+    levels = np.array([(strength, model.discount, 0, 0) for strength in strengths], LEVEL)
+    tokens = 2 * size + 4  # the most there can be, utterance ends included
     totals = np.zeros(1, TOTALS)
     totals["random"] = np.random.SeedSequence(seed).generate_state(1, np.uint64)
     hashes = np.zeros(len(units) + 1, np.uint64)
@@ -84,21 +92,25 @@ def empty_state(
     longest = max(int((corpus.ends - corpus.starts).max()), len(extra))
     return State(
         edges=np.append(0, corpus.ends).astype(np.int64),
+        is_edge=np.append(True, corpus.final),
         hashes=hashes,
         powers=_BASE ** np.arange(longest + 1, dtype=np.uint64),
         log_units=np.append(0, np.cumsum(log_unit[units])),
-        log_word=math.log(model.p_stop / (1 - model.p_stop)) + LOG_HALF * bigram,
-        alpha0=float(model.alpha0),
-        alpha1=float(getattr(model, "alpha1", 0)),
+        log_word=math.log(model.p_stop / (1 - model.p_stop)) + LOG_HALF * (model.order > 1),
         rho=float(getattr(model, "rho", 0)),
         log_boost=0.0,
-        bigram=bigram,
+        order=model.order,
+        second=second,
+        plain=is_plain(model),
+        seated=bool(model.discount or model.inferred),
         exact=getattr(model, "backoff", "tables") == "tables",
         cuts=np.append(True, corpus.final),
         words=np.zeros(256, WORD),
         pairs=np.zeros(256, PAIR),
-        customers=customers,
-        journal=np.zeros(2 * tokens, np.bool_),
+        levels=levels,
+        tables=np.zeros((len(levels), tokens), TABLE),  # Zeros take no memory until written.
+        customers=np.zeros(tokens, CUSTOMER),
+        journal=np.zeros((2 * len(levels) * tokens, len(levels)), np.int32),
         totals=totals,
     )
 
@@ -159,20 +171,28 @@ def uniform(state: State) -> float:
 def has_room(state: State, wanted: int) -> bool:
     """Whether a move may add this many keys. If not, a kernel returns and is called again."""
     totals = state.totals[0]
-    totals["wanted"] = wanted
+    totals["wanted"] = wanted = wanted if state.plain else 4 * wanted
     return fits(state.words, totals["words"], wanted, WORD_SLACK) and (
-        not state.bigram or fits(state.pairs, totals["pairs"], wanted, PAIR_SLACK)
+        state.order == 1 or fits(state.pairs, totals["pairs"], wanted, PAIR_SLACK)
     )
 
 
 def with_room(state: State) -> State:
     """Drop the words and pairs that have gone out of use, and fit the tables to what is left."""
     totals, words = state.totals, state.words
-    live = (words["draws"] > 0) | (words["count"] + words["known"] > 0)
+    live = (words["draws"] > 0) | (words["served"] + words["known"] > 0)
     totals["words"], wanted = np.count_nonzero(live), int(totals["wanted"][0])
     state = state._replace(words=compacted(words, live, wanted, WORD_SLACK))
-    if state.bigram:
-        live = state.pairs["count"] > 0
+    if state.order > 1:
+        live = state.pairs["draws"] + state.pairs["served"] > 0
         totals["pairs"] = np.count_nonzero(live)
         state = state._replace(pairs=compacted(state.pairs, live, wanted, PAIR_SLACK))
+    return state
+
+
+def complete(sweep: Callable[..., int], state: State, *arguments: Any) -> State:
+    """Run a kernel to its end, making room in the tables whenever it stops for some."""
+    position = 0
+    while (position := sweep(state, position, *arguments)) >= 0:
+        state = with_room(state)
     return state

@@ -9,13 +9,47 @@ from typing import cast
 
 import numpy as np
 
-from firstwords.segmentation import bigram, unigram
+from firstwords.segmentation import ngrams, unigram
 from firstwords.segmentation.compiled import inlined, kernel
-from firstwords.segmentation.state import State, has_room, next_cut
+from firstwords.segmentation.state import State, has_room, key, next_cut, previous_cut
 
 # NumPy's booleans, because numba compiles a function once more for each literal True or False.
 ARRIVE = UNDO = cast(bool, np.True_)
 LEAVE = DO = cast(bool, np.False_)
+
+
+@inlined
+def _tokens(state: State, stretch: np.ndarray) -> int:
+    """How many tokens' probabilities a stretch's own words have a part in."""
+    own, follows = len(stretch) - 3, stretch[-2] < stretch[-1]
+    if state.order == 1:
+        return own
+    return (own + 1) * (1 + abs(state.second)) + (state.order == 3 and follows)
+
+
+@inlined
+def _seat_token(
+    state: State, stretch: np.ndarray, index: int, arriving: bool, undoing: bool
+) -> tuple[float, float]:
+    """Add one of those tokens or remove it, with a row of the journal."""
+    totals, pairs, level = state.totals[0], len(stretch) - 2, 0
+    totals["journal"] -= undoing
+    if state.order == 1:
+        start, end, final = stretch[index + 1], stretch[index + 2], index + 2 == pairs
+        x, e = unigram.seat(state, start, end, final and end == stretch[-1], arriving, undoing)
+    else:
+        if state.second and index >= pairs:
+            index, level = index - pairs, 2
+        a, b, far = stretch[index], stretch[index + 1], np.uint64(0)
+        # A trigram reaches a word past either end of the stretch.
+        c = stretch[index + 2] if index < pairs else b if state.is_edge[b] else next_cut(state, b)
+        if state.order == 3:
+            z = a if state.is_edge[a] else stretch[index - 1] if index else previous_cut(state, a)
+            far = key(state, z, a)
+        context, word = ((b, c), (a, b)) if level and state.second < 0 else ((a, b), (b, c))
+        x, e = ngrams.seat(state, level, far, context, word, arriving, undoing)
+    totals["journal"] += not undoing
+    return x, e
 
 
 @inlined
@@ -25,15 +59,10 @@ def seat(state: State, stretch: np.ndarray, arriving: bool, undoing: bool) -> fl
     Returns its log probability given the rest, each token seeing the counts of those before it.
     Calls that are undone in reverse order, with `undoing`, leave the seating as it was.
     """
-    first, last = (0 if state.bigram else 1), len(stretch) - 3
-    product, exponent = 1.0, 0.0
-    for step in range(last - first + 1):
-        index = first + step if arriving else last - step
-        a, b, c = stretch[index], stretch[index + 1], stretch[index + 2]
-        if state.bigram:
-            x, e = bigram.seat(state, a, b, c, arriving, undoing)
-        else:
-            x, e = unigram.seat(state, a, b, b == c, arriving)
+    product, exponent, tokens = 1.0, 0.0, _tokens(state, stretch)
+    for step in range(tokens):
+        index = step if arriving else tokens - 1 - step
+        x, e = _seat_token(state, stretch, index, arriving, undoing)
         product, exponent = product * x, exponent + e
         if product < 1e-150:
             product, exponent = 1.0, exponent + math.log(product)
@@ -77,5 +106,17 @@ def seat_corpus(state: State, first: int, scratch: np.ndarray, log_p: np.ndarray
         if not has_room(state, end - start + 2):
             return utterance
         stretch = scratch[: outline(state, start, start, end, end, scratch)]
+        state.totals[0]["journal"] = 0
         log_p[utterance] = seat(state, stretch, ARRIVE, DO)
     return -1
+
+
+@kernel
+def reseat(state: State, scratch: np.ndarray) -> None:
+    """Have each token in turn leave its table and choose one afresh."""
+    for utterance in range(len(state.edges) - 1):
+        start, end = state.edges[utterance], state.edges[utterance + 1]
+        stretch = scratch[: outline(state, start, start, end, end, scratch)]
+        for step in range(2 * _tokens(state, stretch)):
+            state.totals[0]["journal"] = 0
+            _seat_token(state, stretch, step // 2, step % 2 == 1, DO)

@@ -24,7 +24,6 @@ class Repeats(NamedTuple):
     lengths: np.ndarray  # of each string
     offsets: np.ndarray  # string i occurs at starts[offsets[i] : offsets[i + 1]]
     starts: np.ndarray
-    edge: np.ndarray  # whether each position is an utterance's edge
     aligned: np.ndarray  # the places where the string at hand is one word or two
     points: np.ndarray  # where each of those is parted, or 0
     chosen: np.ndarray
@@ -47,14 +46,11 @@ def repeats(state: State) -> Repeats:
         starts.append(places.astype(np.int32))
         counts += count[count > 1].tolist()
         lengths += [length] * (len(counts) - len(lengths))
-    edge = np.zeros(size + 1, np.bool_)
-    edge[state.edges] = True
     aligned, points, chosen = np.zeros((3, max(counts, default=1)), np.int64)
     return Repeats(
         np.array(lengths, np.int64),
         np.cumsum([0, *counts]),
         np.concatenate([np.zeros(0, np.int32), *starts]),
-        edge,
         aligned,
         points,
         chosen,
@@ -78,7 +74,8 @@ def sweep_types(state: State, first: int, beta: float, work: Repeats) -> int:
             for index in range(found):
                 work.chosen[count] = index
                 count += work.points[index] == 0 or work.points[index] == point
-            if count > 1:
+            # A wider model, being dearer, tries frequent types less often. A flip keeps `count`.
+            if count > 1 and (state.plain or uniform(state) ** 2 * count < 4):
                 _propose(state, work, work.chosen[:count], point, length, beta)
     return -1
 
@@ -112,8 +109,8 @@ def _propose(
         for step in range(len(chosen)):
             left = work.aligned[chosen[step if ascending != undoing else len(chosen) - 1 - step]]
             right = left + length
-            before = left if work.edge[left] else previous_cut(state, left)
-            after = right if work.edge[right] else next_cut(state, right)
+            before = left if state.is_edge[left] else previous_cut(state, left)
+            after = right if state.is_edge[right] else next_cut(state, right)
             span = before, left, right, after
             log_odds += flip(state, span, left + point, undoing, work.scratch)
         # Barker's rule, unlike Metropolis's, does not swap two equally good states for ever.

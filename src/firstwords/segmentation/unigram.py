@@ -3,7 +3,7 @@
 import numpy as np
 
 from firstwords.segmentation.compiled import inlined
-from firstwords.segmentation.lexicon import LOG_RAREST, draw, enter, look_up, predict, weight
+from firstwords.segmentation.lexicon import LOG_RAREST, draw, enter, look_up, predict, visit, weight
 from firstwords.segmentation.state import State, key, log_base
 
 
@@ -15,16 +15,18 @@ def p_ending(state: State, final: bool) -> float:
 
 
 @inlined
-def seat(state: State, start: int, end: int, final: bool, arriving: bool) -> tuple[float, float]:
+def seat(
+    state: State, start: int, end: int, final: bool, arriving: bool, undoing: bool
+) -> tuple[float, float]:
     """Add a token or remove it. Returns its probability given all the others, as x·exp(e)."""
     totals, word = state.totals[0], enter(state, start, end)
     if not arriving:
-        draw(state, word, -1)
+        visit(state, word, arriving, undoing)
         totals["tokens"], totals["finals"] = totals["tokens"] - 1, totals["finals"] - final
     x, e = predict(state, word, start, end)
     x *= p_ending(state, final)
     if arriving:
-        draw(state, word, 1)
+        visit(state, word, arriving, undoing)
         totals["tokens"], totals["finals"] = totals["tokens"] + 1, totals["finals"] + final
     return x, e
 
@@ -42,11 +44,11 @@ def weights(
     if twins or log_base(state, left, right) < LOG_RAREST:
         return 0.0, 0.0
     totals, split = state.totals[0], int(state.cuts[np.uint64(site)])
-    tokens, draws = totals["tokens"] - 1 - split, totals["draws"] - 1 - split
+    tokens, lexicon = totals["tokens"] - 1 - split, state.levels[0]
     inner = tokens - (totals["finals"] - final)  # other tokens that do not end an utterance
     # P(second word's ending) is P(the whole word's), but for the count that the first word adds.
     one = weight(state, look_up(state, left, right), 1 - split)
-    one *= (draws + 1 + state.alpha0) * (tokens + 1 + state.rho)
+    one *= (lexicon["served"] - split + lexicon["strength"]) * (tokens + 1 + state.rho)
     two = weight(state, look_up(state, left, site), split)
     two *= weight(state, look_up(state, site, right), split)
     return one, two * scale * (inner + (not final) + state.rho / 2)

@@ -1,19 +1,19 @@
 """Resampling a whole utterance: forward filtering, then a Metropolis-Hastings correction.
 
 The proposal freezes the counts of the rest of the corpus, which makes it a chain that dynamic
-programming can sample. The correction restores what the utterance's words tell of each other.
+programming can sample. The correction restores what the utterance's words tell of each other, and
+what a trigram or a second model adds to the first bigram model.
 An utterance of more than `WINDOW` sites is taken a window at a time, so memory stays constant.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from firstwords.segmentation.bigram import pair_of
 from firstwords.segmentation.compiled import inlined, kernel
-from firstwords.segmentation.counts import find
-from firstwords.segmentation.lexicon import weight
+from firstwords.segmentation.counts import find, ngram
+from firstwords.segmentation.restaurant import odds
 from firstwords.segmentation.state import State, has_room, key, next_cut, previous_cut, uniform
 from firstwords.segmentation.stretches import ARRIVE, DO, LEAVE, UNDO, outline, seat
 from firstwords.segmentation.unigram import p_ending
@@ -70,15 +70,16 @@ def _resample(state: State, work: Lattice, last: int, beta: float) -> None:
     old = work.old[: outline(state, nodes[0], nodes[1], nodes[last - 1], nodes[last], work.old)]
     state.totals[0]["journal"] = 0
     log_old = seat(state, old, LEAVE, DO)
-    _filter(state, work, last, beta)
+    power = beta * (1 + abs(state.second))  # The first model of a product stands in for both.
+    _filter(state, work, last, power)
     if 0 < work.forward[last, last - 1] < math.inf:
-        new = work.new[_sample(state, work, last, beta) :]
+        new = work.new[_sample(state, work, last, power) :]
         same = len(new) == len(old)
         for index in range(len(new) if same else 0):
             same &= new[index] == old[index]
         if not same:
-            log_odds = _log_proposal(state, work, last, old, beta)
-            log_odds -= _log_proposal(state, work, last, new, beta)
+            log_odds = _log_proposal(state, work, last, old, power)
+            log_odds -= _log_proposal(state, work, last, new, power)
             log_odds += beta * (seat(state, new, ARRIVE, DO) - log_old)
             if math.log(uniform(state)) < log_odds:
                 for position in old[2:-2]:
@@ -92,28 +93,34 @@ def _resample(state: State, work: Lattice, last: int, beta: float) -> None:
 
 @inlined
 def _temper(x: float, beta: float) -> float:
-    return x if beta == 1 else x**beta
+    return x if beta == 1 else x * x if beta == 2 else x**beta
+
+
+@inlined
+def _weight(state: State, word: Any) -> float:
+    """P(word) / P0(word), by the lexicon alone."""
+    old, new, total = odds(state.levels[0], state.levels[0], word)
+    return (old * word["rarity"] + new) / total
 
 
 @inlined
 def _link(state: State, work: Lattice, h: int, i: int, j: int, beta: float) -> float:
     """How much likelier word (i, j) is for having been seen after word (h, i)."""
     context, word = state.words[work.slots[i, h]], state.words[work.slots[j, i]]
-    if context["count"] == 0:  # as it always is in the unigram model
+    if context["served"] == 0:  # as it always is in the unigram model
         return 1.0
-    seen = pair_of(state, context, word)["count"]
-    if seen == 0:
+    old, new, _ = odds(state.levels[1], context, ngram(state.pairs, context["key"], word["key"]))
+    if old == 0:
         return 1.0
-    backoff = state.alpha1 * weight(state, word, 0) / (state.totals[0]["draws"] + state.alpha0)
-    return _temper(1 + seen * word["rarity"] / backoff, beta)
+    return _temper(1 + old * word["rarity"] / (new * _weight(state, word)), beta)
 
 
 @kernel
 def _filter(state: State, work: Lattice, last: int, beta: float) -> None:
     """Fill the lattice. Factors that every path shares are left out."""
-    each = math.exp(state.log_word) / (state.totals[0]["draws"] + state.alpha0)
-    each *= 1.0 if state.bigram else p_ending(state, False)
-    unseen = _temper(each * state.alpha0, beta)
+    each = math.exp(state.log_word) * (1.0 if state.order > 1 else p_ending(state, False))
+    _, new, total = odds(state.levels[0], state.levels[0], state.words[0])
+    unseen = _temper(each * new / total, beta)
     for i in range(last):
         lowest, reaching = (0 if i == 1 else 1), 0.0 if i else 1.0
         for h in range(lowest, i):
@@ -123,11 +130,12 @@ def _filter(state: State, work: Lattice, last: int, beta: float) -> None:
             word, paths = state.words[work.slots[j, i]], reaching
             entering, leaving = unseen, 1.0
             if word["draws"] > 0:
-                entering = _temper(each * weight(state, word, 0), beta)
-                for h in range(lowest, i if state.bigram else 0):
+                entering = _temper(each * _weight(state, word), beta)
+                for h in range(lowest, i if state.order > 1 else 0):
                     paths += work.forward[i, h] * (_link(state, work, h, i, j, beta) - 1)
-            if word["count"] > 0:
-                leaving = _temper(state.alpha1 / (word["count"] + state.alpha1), beta)
+            if word["served"] > 0:
+                _, new, total = odds(state.levels[1], word, word)
+                leaving = _temper(new / total, beta)
             work.entering[j, i], work.leaving[j, i] = entering, leaving
             work.forward[j, i] = paths * entering * leaving
 
