@@ -5,12 +5,21 @@ import json
 import sys
 from pathlib import Path
 
-from benchmarks import analysis, book, learners, learning, memory, segmentation, training
+from benchmarks import (
+    analysis,
+    book,
+    comparison,
+    learners,
+    learning,
+    memory,
+    segmentation,
+    training,
+)
 from firstwords.errors import InputError, choose, require
 
 parser = argparse.ArgumentParser("./run bench", description=__doc__)
 parser.add_argument(
-    "name", nargs="?", help="see the manual; default: all but learning and comparison"
+    "name", nargs="?", help="see the manual; default: all but those that record runs"
 )
 parser.add_argument("--json", action="store_true")
 parser.add_argument("--dpseg", type=Path, help="wordseg's dpseg program, to time beside ours")
@@ -19,15 +28,17 @@ benchmarks = {
     "segmentation": lambda: segmentation.samplers(args.dpseg and args.dpseg.resolve()),
     "scaling": segmentation.scaling,
     "learners": learners.speed,
+    "wider": learners.wider,
     "training": training.steps,
     "memory": memory.sizes,
     "analysis": analysis.battery,
     "streaming": analysis.ten_hours,
     "book": book.building,
     "learning": learning.recorded_runs,
-    "comparison": learners.comparison,
+    "comparison": comparison.models,
+    "ablation": comparison.ablation,
 }
-usual = [name for name in benchmarks if name not in ("learning", "comparison")]  # which record runs
+usual = list(benchmarks)[: list(benchmarks).index("learning")]  # The rest record runs.
 rows = []
 try:
     require(not args.dpseg or args.dpseg.is_file(), f"{args.dpseg} is not a program")

@@ -17,6 +17,13 @@ from firstwords.corpora.transcripts import Transcript, parse
 from firstwords.errors import InputError, choose, require
 
 LANGUAGES = ("english", "german", "spanish")
+# Diphthongs and syllabic consonants included. Model-labelled, from the words that hold each symbol.
+_VOWELS = {
+    "brent": "#%&()*3679AEILMOQRUaeiou~",
+    "english": "@EIORUWY^aceioux",
+    "german": "123@AEILMNOQRUYaeioquy",
+    "spanish": "!#$%&*+-3@aeiou",
+}
 
 
 def captioned_pictures(
@@ -53,9 +60,8 @@ def transcript(name: str, *, spaces: str = "", units: str = "") -> Transcript:
     if name in LANGUAGES:
         file = downloads.fetch("phillips-pearl") / f"{name.capitalize()}-phon.txt"
         about = f"Phillips and Pearl's corpus of child-directed {name.capitalize()}"
-        return replace(
-            parse(read_lines(file), file.name, spaces="words"), name=name, description=about
-        )
+        text = parse(read_lines(file), file.name, spaces="words")
+        return replace(text, name=name, description=about, vowels=tuple(_VOWELS[name]))
     try:
         folder = downloads.fetch("brent")
     except InputError:
@@ -71,7 +77,8 @@ def transcript(name: str, *, spaces: str = "", units: str = "") -> Transcript:
         for pair in zip(map(tuple, said), spelt, strict=True)
     ]
     about = "the Brent corpus of child-directed speech"
-    return replace(text, name="brent", description=about, contractions=_contractions(pairs))
+    text = replace(text, contractions=_contractions(pairs), vowels=tuple(_VOWELS["brent"]))
+    return replace(text, name="brent", description=about)
 
 
 def _contractions(tokens: Sequence[tuple[Word, str]]) -> frozenset[Word]:

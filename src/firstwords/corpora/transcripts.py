@@ -25,6 +25,7 @@ class Transcript:
     numbers: tuple[int, ...]  # the line that each utterance stood on
     contractions: frozenset[Word] = frozenset()  # words spelt with an apostrophe, where known
     syllables: bool = False  # whether its words were read as syllables
+    vowels: Word | None = None  # the units that make a syllable, where known
 
     def first(self, utterances: int) -> "Transcript":
         """The first utterances as a corpus of their own, or with 0 all of them."""
