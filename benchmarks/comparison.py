@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import replace
 
 import pandas as pd
 
@@ -65,7 +64,7 @@ def models() -> Iterator[Row]:
 def ablation() -> Iterator[Row]:
     """Write `tables/comparison/ablation.csv`, from three seeds on Brent."""
     text = transcript("brent")
-    methods = beyond.ablations(replace(Grammar(), function_words="left"))
+    methods = beyond.ablations(Grammar(function_words="left"))
     table, _ = _record(
         [
             ({"corpus": text.name, "learner": name}, (method, text, seed))

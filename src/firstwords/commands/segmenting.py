@@ -15,14 +15,36 @@ from firstwords.errors import require
 if TYPE_CHECKING:
     from firstwords.corpora.phonemes import Corpus, Segmentation
     from firstwords.corpora.transcripts import Transcript
+    from firstwords.segmentation.methods import Method
     from firstwords.segmentation.models import Vocabulary
 
 
 _SETTINGS = (
-    *("alpha0", "alpha1", "p_stop", "phonemes", "backoff", "sweeps"),
+    *(
+        "alpha0",
+        "alpha1",
+        "alpha2",
+        "discount",
+        "inferred",
+        "chains",
+        "p_stop",
+        "phonemes",
+        "backoff",
+        "sweeps",
+    ),
     *("revisits", "memory", "decay", "forget", "direction", "threshold", "rate"),
 )
-_LEARNING = ("model", "sampler", "vocabulary", "count", "boost", "train", "save", *_SETTINGS)
+_LEARNING = (
+    "model",
+    "sampler",
+    "vowels",
+    "vocabulary",
+    "count",
+    "boost",
+    "train",
+    "save",
+    *_SETTINGS,
+)
 
 
 def _check_output(option: str, output: Path, *inputs: Path | None) -> None:
@@ -86,6 +108,16 @@ def _vocabulary(args: argparse.Namespace, corpus: "Corpus") -> "Vocabulary":
     return Vocabulary(tuple(words), **(use or {"count": 10.0}))
 
 
+def _with_vowels(method: "Method", text: "Transcript", given: str | None) -> "Method":
+    """The best model for a text. Vowels that it has to infer are noted on standard error."""
+    from firstwords.segmentation.grammar import grammar_for
+
+    grammar = grammar_for(text, given)
+    if given is None and (vowels := grammar.fitted(text.corpus, 0).vowels):
+        print(f"taking these for vowels, or give --vowels: {' '.join(vowels)}", file=sys.stderr)
+    return replace(method, model=grammar)
+
+
 def _learn(args: argparse.Namespace) -> tuple["Transcript", int, "Segmentation"]:
     """Learn from the file, or from `--train`, and segment the file."""
     from firstwords.progress import track
@@ -95,11 +127,16 @@ def _learn(args: argparse.Namespace) -> tuple["Transcript", int, "Segmentation"]
     one_site = model in ("unigram", "bigram") and (args.boost or args.backoff == "types")
     settings = {name: getattr(args, name) for name in _SETTINGS}
     method = named_method(model, args.sampler or ("site" if one_site else None), **settings)
+    require(
+        args.vowels is None or model == "best", f"the {model} model has no vowels: leave it out"
+    )
     require(not (kept and args.boost), "a boost is no model, and cannot be kept: use --count")
     lessons, lines = _read(args.train or args.file, args)
     text, heard = lessons, lessons.corpus.alphabet
     if args.train:
         text, lines = _read_for(args, heard, lessons.syllables)
+    if model == "best":
+        method = _with_vowels(method, lessons, args.vowels)
     known = _vocabulary(args, replace(text.corpus, alphabet=(*heard, *text.corpus.alphabet)))
     watch = functools.partial(track, label="sampling", total=getattr(method.how, "sweeps", None))
     found = method.segment(lessons.corpus, seed=args.seed, vocabulary=known, watch=watch)
@@ -166,12 +203,21 @@ def add_to(commands: Any) -> None:
     option("-o", "--output", type=Path, default="-", help="default: standard output")
     option("--spaces", default="", metavar="units|words", help="what the file's spaces part")
     option("--units", default="", metavar="phonemes|syllables", help="of tagged or / text")
-    option("--model", help="bigram (default), unigram, ngs1, ngs2, ngs3, mbdp, tp or random")
+    option(
+        "--model",
+        help="bigram (default), best, unigram, trigram, bidirectional, "
+        "ngs1, ngs2, ngs3, mbdp, tp or random",
+    )
+    option("--vowels", metavar="SYMBOLS", help="best only; default: inferred from the corpus")
     option("--sampler", help="block (default) or site; or online: greedy, sampled or decayed")
-    option("--sweeps", type=int, help="default: 200 for block, 20000 for site")
+    option("--sweeps", type=int, help="default: 200 for block, 20000 for site, 150 for best")
+    option("--chains", type=int, help="give the consensus of so many; default: none, 4 for best")
     option("--seed", type=int, default=0)
     option("--alpha0", type=float, help="default: 20 for unigram, 3000 for bigram; online, 10000")
-    option("--alpha1", type=float, help="bigram only; default: 100; online, 10000")
+    option("--alpha1", type=float, help="all but unigram; default: 100; online, 10000")
+    option("--alpha2", type=float, help="trigram only; default: 100")
+    option("--discount", type=float, help="Pitman and Yor's, at every level; default: 0")
+    option("--inferred", action="store_const", const=True, help="learn each α, discount and p#")
     option("--p-stop", type=float, help="p#; default: 0.5 for unigram, 0.2 for bigram and online")
     option("--phonemes", help="uniform (default) or empirical")
     option("--backoff", help="bigram only: tables (default), or types as in the paper")
@@ -179,7 +225,7 @@ def add_to(commands: Any) -> None:
     option("--memory", type=int, help="decayed only: utterances within reach; default: 100")
     option("--decay", type=float, help="decayed only: the power of an utterance's age; default: 1")
     option("--forget", type=int, help="online only: count just so many recent utterances")
-    option("--direction", help="tp only: forward (default) or backward")
+    option("--direction", help="of tp (forward), or of bidirectional's second model (backward)")
     option("--threshold", help="tp only: relative (default) or absolute")
     option("--rate", type=float, help="random only: the chance of a boundary; default: 0.5")
     option("--train", type=Path, help="learn from this corpus, and apply the learner to the file")

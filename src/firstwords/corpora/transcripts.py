@@ -199,6 +199,28 @@ def parse_vocabulary(lines: Sequence[str], name: str, corpus: Corpus) -> list[Wo
     return words
 
 
+def parse_vowels(text: str, corpus: Corpus) -> Word:
+    """The units that some symbols name, each with its long, marked or numbered forms.
+
+    >>> corpus = from_words([[["t", "aː", "a", "u", "EY1", "y"]]]).corpus
+    >>> parse_vowels("au", corpus), parse_vowels("EY, i", corpus)
+    (('a', 'aː', 'u'), ('EY1',))
+    """
+    alphabet, text = set(corpus.alphabet), unicodedata.normalize("NFC", text)
+    parts = (text if "," in alphabet else text.replace(",", " ")).split()
+    whole = len(parts) > 1 or any(_bare(unit) == text for unit in alphabet)
+    named = set(parts if whole else _spell(text.strip(), alphabet))
+    vowels = tuple(unit for unit in corpus.alphabet if {unit, _bare(unit)} & named)
+    require(vowels, f"none of the vowels {text!r} is a unit of the corpus: use its symbols")
+    return vowels
+
+
+def _bare(unit: str) -> str:
+    """A unit without its marks, modifier letters and stress digits."""
+    letters = unicodedata.normalize("NFD", unit)
+    return "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Lm", "Nd")) or unit
+
+
 def _spell(text: str, alphabet: set[str]) -> Word:
     """The longest units that spell the text, from the left; if none do, its phonemes or itself."""
     rest: dict[int, Word] = {len(text): ()}

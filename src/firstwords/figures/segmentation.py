@@ -93,6 +93,26 @@ def curves(
 
 
 @themed()
+def ranked(
+    table: pd.DataFrame, rows: str, hues: str, label: str, level: float | None = None
+) -> Figure:
+    """A row of dots with error bars for each value of `rows`, and a dotted line at a `level`."""
+    places = {name: place for place, name in enumerate(table[rows].unique())}
+    groups = table.groupby(hues, sort=False)
+    figure, grid = theme.panels(1, 1, 0.9 + len(places) * (0.17 + 0.1 * len(groups)))
+    axes, shifts = grid[0, 0], np.linspace(-0.5, 0.5, len(groups) + 2)[1:]
+    for (name, own), shift, colour in zip(groups, shifts, PALETTE, strict=False):
+        y, style = own[rows].map(places) + shift, {"fmt": "o", "ms": 4, "color": colour}
+        axes.errorbar(own["value"], y, xerr=theme.errors(own), label=name, **style)
+    if level is not None:
+        axes.axvline(level, color=GREY, linestyle=":")
+    theme.striped(axes, places)
+    axes.set_xlabel(label)
+    theme.legend(figure)
+    return figure
+
+
+@themed()
 def transitions(units: Sequence[str], steps: np.ndarray, boundaries: np.ndarray) -> Figure:
     """The probability of each step from one unit to the next, and which steps are boundaries."""
     figure, grid = theme.panels(1, 1, 2.1)
@@ -118,7 +138,7 @@ def examples(
         "".join(f"<td><samp>{line}</samp></td>" for line in row)
         for row in zip(*columns.values(), strict=True)
     )
-    caption = "The first utterances, as segmented by the first chain."
+    caption = "The first utterances, as segmented with the first seed."
     if gold:
         caption += " <mark>·</mark> is a missed boundary, and <mark>|</mark> a wrong one."
     body = "".join(f"<tr>{row}</tr>" for row in cells)

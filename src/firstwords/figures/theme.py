@@ -138,6 +138,11 @@ def dots(axes: Axes, table: pd.DataFrame, category: str) -> None:
         marker = "s" if model == "input" else "o"
         axes.errorbar(rows["value"], y, xerr=errors(rows), fmt=marker, **style)  # type: ignore[arg-type]
     axes.errorbar([], [], fmt="o", color=GREY, mfc="white", ms=5, label="untrained")
+    striped(axes, places)
+
+
+def striped(axes: Axes, places: dict[Any, int]) -> None:
+    """Name some rows, from the top down, and shade every other one."""
     axes.set_yticks(list(places.values()), map(named, places))
     axes.set_ylim(len(places) - 0.5, -0.5)
     axes.grid(visible=False)

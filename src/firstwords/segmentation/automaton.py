@@ -186,7 +186,8 @@ def unroll(grammar: Rules, classes: Mapping[str, np.ndarray]) -> Automaton:
     parts = [builder.part(name) for name in (*grammar.cached, None)]
     sizes = [1 + max(TOP, *(link.target for link in links)) for links in parts]
     records: list[tuple[int, ...]] = []
-    arcs, spans, inward, firsts = [], [], [], []
+    arcs: list[tuple[int, ...]] = []
+    spans, inward, firsts = [], [], []
     for links in parts:
         offset, sections = len(records), [link.section for link in links]
         spans.append(offset + np.searchsorted(sections, range(len(grammar.cached) + 3)))

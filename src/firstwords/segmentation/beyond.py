@@ -1,6 +1,7 @@
 """Experiments on the models that go beyond the bigram."""
 
-from collections.abc import Mapping
+import itertools
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +9,10 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from firstwords.corpora.transcripts import Transcript
+from firstwords.segmentation.experiments import measures
 from firstwords.segmentation.grammar import Grammar
+from firstwords.segmentation.incremental import as_heard
 from firstwords.segmentation.methods import CHAINS, Method, named_method
 
 # Each wider model, and what it has to beat.
@@ -62,6 +66,16 @@ def ablations(whole: Grammar, sweeps: int | None = None) -> dict[str, Method]:
     return methods | {"one chain's last state": replace(two, model=whole, chains=0)}
 
 
+def by_seed(text: Transcript, methods: Mapping[str, Method], seeds: Sequence[int]) -> pd.DataFrame:
+    """A row for each measure of each method's run with each seed."""
+    runs = zip(as_heard(text.corpus, methods, seeds), itertools.cycle(seeds), strict=False)
+    return pd.DataFrame(
+        {"corpus": text.name, "learner": name, "seed": seed, "measure": measure, "value": value}
+        for (name, found), seed in runs
+        for measure, value in measures(found, text.gold).items()
+    )
+
+
 def paired(runs: pd.DataFrame, pairs: list[tuple[str, str]]) -> pd.DataFrame:
     """Each model's gain on its rival, seed by seed, with a 95% t interval and a verdict.
 
@@ -77,8 +91,9 @@ def paired(runs: pd.DataFrame, pairs: list[tuple[str, str]]) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def _gain(gains: np.ndarray) -> Mapping[str, Any]:
-    """
+def _gain(gains: np.ndarray) -> dict[str, Any]:
+    """A mean gain is higher or lower only if its interval leaves out 0.
+
     >>> _gain(np.array([1.0, 2.0, 3.0]))["verdict"], _gain(np.array([1.0, 1.1, 1.2]))["verdict"]
     ('unclear', 'higher')
     """

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from firstwords.segmentation.compiled import inlined, kernel
+from firstwords.segmentation.compiled import inlined, int64, kernel
 from firstwords.segmentation.counts import find, ngram
 from firstwords.segmentation.lexicon import LOG_RAREST, draw, look_up, weight
 from firstwords.segmentation.restaurant import give_back, take
@@ -38,7 +38,7 @@ def pop(state: State, context: Any, word: Any, pair: Any) -> None:
     stack, index = state.customers, np.uint64(pair["root"])
     opened, pair["root"] = stack[index]["opened"], stack[index]["next"]
     state.journal[np.uint64(state.totals[0]["journal"]), 1] = opened
-    give_back(stack, index)
+    give_back(stack, int64(index))
     pair["draws"] -= 1
     context["served"] -= 1
     draw(state, word, -opened)

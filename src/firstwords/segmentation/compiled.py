@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 import platformdirs
 
 from firstwords.fingerprints import digest
@@ -14,6 +15,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _VERSION = digest(sorted(Path(__file__).parent.glob("*.py")))[:16]
 # No kernel allocates, so none needs reference counts, which would cost more than its arithmetic.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "nogil": True}
+# numba compiles a function once more for each literal and each width of integer that it is given.
+YES, NO = cast(bool, np.True_), cast(bool, np.False_)
+int64 = cast(Callable[[Any], int], np.int64)
 
 
 def kernel(function: Function) -> Function:

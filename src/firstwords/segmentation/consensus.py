@@ -19,7 +19,8 @@ def consensus(corpus: Corpus, packed: np.ndarray) -> Segmentation:
     ['ab cd']
     """
     size = len(corpus.units) + 1
-    spans, votes = np.zeros(0, np.int64), np.zeros(0)
+    spans: np.ndarray = np.zeros(0, np.int64)
+    votes: np.ndarray = np.zeros(0)
     for rows in np.array_split(packed, -(-len(packed) // 32)):
         cuts = [np.flatnonzero(np.unpackbits(row)) + 1 for row in rows]
         spans = np.concatenate([spans, *(ends * size + np.append(0, ends[:-1]) for ends in cuts)])

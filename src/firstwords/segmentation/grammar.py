@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from firstwords.corpora.phonemes import Corpus
+from firstwords.corpora.transcripts import Transcript, parse_vowels
 from firstwords.errors import choose, require
 from firstwords.segmentation.automaton import Rules
 from firstwords.segmentation.vowels import MOST_UNITS, infer_vowels
@@ -105,3 +106,11 @@ class Grammar:
             pieces = tuple(name for name in pieces if rules[name] not in pieces)
         words = (*functions, "Word")
         return Rules(rules, (*names[:-1], *words, *pieces), words, {"Top": (1e9, 1e-9)})
+
+
+def grammar_for(text: Transcript, vowels: str | None = None) -> Grammar:
+    """The grammar for a transcript, with any vowels as a user types them."""
+    if text.syllables:
+        require(vowels is None, f"{text.name} is read as syllables, which need no vowels")
+        return Grammar(shape="given")
+    return Grammar(None if vowels is None else parse_vowels(vowels, text.corpus))

@@ -8,7 +8,6 @@ import math
 from typing import Any
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from firstwords.segmentation import forest
 from firstwords.segmentation.automaton import (
@@ -20,7 +19,7 @@ from firstwords.segmentation.automaton import (
     TOP,
     UNIT,
 )
-from firstwords.segmentation.compiled import inlined, kernel
+from firstwords.segmentation.compiled import NO, YES, inlined, int64, kernel
 from firstwords.segmentation.forest import CHOOSES, Forest, chance, dish, hint, is_joint, prepend
 from firstwords.segmentation.restaurant import odds, pick
 from firstwords.segmentation.state import State, has_room, key, uniform
@@ -73,7 +72,7 @@ def sweep_parses(state: State, first: int, _beta: float, work: Forest) -> int:
             joints = low, low + window
             before, start, last, stop = _between(work, before, start, joints)
             after, work.steps[last]["next"] = work.steps[last]["next"], 0
-            head = np.int64(work.steps[before]["next"])
+            head = int64(work.steps[before]["next"])
             head = _resample(state, work, part, head, (start, stop), joints)
             work.steps[_attach(work, before, head)]["next"] = after
     return -1
@@ -108,7 +107,7 @@ def sweep_labels(state: State, first: int, _beta: float, work: Forest) -> int:
         for table in range(max(first - level * each, 1), state.tables[level, 0]["size"] + 1):
             label = work.labels[level, table]
             if state.tables[level, table]["size"] > 1:
-                span = np.int64(label["start"]), np.int64(label["end"])
+                span = int64(label["start"]), int64(label["end"])
                 if not has_room(state, len(state.levels) * (span[1] - span[0])):
                     return level * each + table
                 label["steps"] = _resample(state, work, level, label["steps"], span, span)
@@ -128,21 +127,21 @@ def _resample(
     if span[1] - span[0] > WIDEST:
         return head
     length, closed, log_old = forest.take_out(state, work, head)
-    old, leaps = work.old[:length], np.int64(-1)
+    old, leaps = work.old[:length], int64(-1)
     frozen_old, opening = forest.log_frozen(state, work, old)
     # No proposal seats two customers at a table that it opens, so none could lead back to one.
     if opening == closed and 0 < _filter(state, work, part, span, joints, leaps) < math.inf:
         offer, length = _sample(state, work, part, span, leaps)
         new = work.new[:length]
         frozen_new, _ = forest.log_frozen(state, work, new)
-        log_new = forest.count(state, work, new, np.True_)
+        log_new = forest.count(state, work, new, YES)
         if math.log(uniform(state)) < log_new - frozen_new - log_old + frozen_old:
             state.totals[0]["log_p"] += log_new - log_old
             forest.discard(state, work, old)
             return offer
-        forest.count(state, work, new, np.False_)
+        forest.count(state, work, new, NO)
         forest.discard(state, work, new)
-    forest.count(state, work, old, np.True_)
+    forest.count(state, work, old, YES)
     return head
 
 
@@ -176,7 +175,7 @@ def _filter(
             name, lift, there = key(state, start + i, position), lift * _LIFT, work.forward[i]
             bits = work.hints[hint(work, name)] & leaps
             while bits:
-                level, bits = trailing_zeros(bits), bits & (bits - 1)
+                level, bits = _lowest(bits), bits & (bits - 1)
                 weight = _leap(state, level, name) * lift
                 for at in range(spans[level + 2], spans[level + 3]):
                     here[links[at]["target"]] += there[links[at]["source"]] * weights[at] * weight
@@ -191,6 +190,12 @@ def _filter(
                 here[TOP] = 0.0
             here[links[at]["target"]] += here[links[at]["source"]] * weights[at]
     return work.forward[end - start, 1]
+
+
+@inlined
+def _lowest(bits: int) -> int:
+    """The place of the lowest set bit, read from a float's exponent."""
+    return int(np.float64(bits & -bits).view(np.int64) >> 52) - 1023
 
 
 @inlined
@@ -236,7 +241,7 @@ def _sample(
             if arc["choice"] != NONE:
                 head = work.new[length] = prepend(work, CHOOSES, arc["choice"], head)
                 length += 1
-        node = np.int64(link["source"])
+        node = int64(link["source"])
     return head, length
 
 

@@ -86,7 +86,7 @@ def vocabulary_curves(
         ]
     )
     results = []
-    plain: dict[tuple[Model, int], Segmentation] = {}
+    plain: dict[tuple[object, int], Segmentation] = {}
     for trial, chain in outcomes:
         job, found = trial.job, chain.segmentation
         without = plain.setdefault((job.model, job.seed), found)  # Size 0 comes first.

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from firstwords.segmentation.compiled import inlined
+from firstwords.segmentation.compiled import inlined, int64
 from firstwords.segmentation.state import State, uniform
 
 
@@ -97,7 +97,7 @@ def rise(tables: np.ndarray, house: Any, dish: Any, index: int) -> bool:
     """Take a customer from a table, and say whether that closes it."""
     table, leaf = tables[index], index
     closes = table["size"] == 1
-    _count(tables, house, dish, index, -1, -np.int64(closes))
+    _count(tables, house, dish, index, -1, -int64(closes))
     if closes:  # A leaf from below it takes its place.
         while tables[leaf]["left"] or tables[leaf]["right"]:
             left, right = tables[leaf]["left"], tables[leaf]["right"]

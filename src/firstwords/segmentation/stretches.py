@@ -5,17 +5,15 @@ at an utterance's edge), and the spans between them are its own words.
 """
 
 import math
-from typing import cast
 
 import numpy as np
 
 from firstwords.segmentation import ngrams, unigram
-from firstwords.segmentation.compiled import inlined, kernel
+from firstwords.segmentation.compiled import NO, YES, inlined, kernel
 from firstwords.segmentation.state import State, has_room, key, next_cut, previous_cut
 
-# NumPy's booleans, because numba compiles a function once more for each literal True or False.
-ARRIVE = UNDO = cast(bool, np.True_)
-LEAVE = DO = cast(bool, np.False_)
+ARRIVE = UNDO = YES
+LEAVE = DO = NO
 
 
 @inlined

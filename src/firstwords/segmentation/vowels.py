@@ -57,6 +57,6 @@ def infer_vowels(corpus: Corpus) -> tuple[str, ...]:
 
     def doubt(vowel: np.ndarray) -> tuple[int, int]:
         each = np.add.reduceat(vowel[units].astype(int), corpus.starts)
-        return np.count_nonzero(each == 0), each.sum()
+        return int((each == 0).sum()), int(each.sum())
 
     return tuple(corpus.alphabet[unit] for unit in np.flatnonzero(min(split, ~split, key=doubt)))
