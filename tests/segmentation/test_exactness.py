@@ -83,9 +83,9 @@ FAULTS = {
     "twins": ("unigram.py", "if twins or ", "if ", Unigram(alpha0=1.5, p_stop=0.8), "site"),
     "endings": ("unigram.py", "inner + (not final)", "inner", Unigram(rho=0.3), "site"),
     "pairs": (
-        "ngrams.py",
-        "context, pair, alone)\n    x",
-        'context, pair, alone) + (not arriving) / (context["served"] + 1.5)\n    x',
+        "bigram.py",
+        "context, pair, x)",
+        'context, pair, x) + (not arriving) / (context["served"] + 1.5)',
         MODELS[2],
         "site",
     ),

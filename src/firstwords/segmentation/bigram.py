@@ -10,38 +10,73 @@ from typing import Any
 
 import numpy as np
 
-from firstwords.segmentation.compiled import inlined, int64, kernel
+from firstwords.segmentation.compiled import inlined, kernel
 from firstwords.segmentation.counts import find, ngram
-from firstwords.segmentation.lexicon import LOG_RAREST, draw, look_up, weight
+from firstwords.segmentation.lexicon import LOG_RAREST, draw, enter, look_up, predict, weight
+from firstwords.segmentation.ngrams import Span, enter_ngram, follow
 from firstwords.segmentation.restaurant import give_back, take
-from firstwords.segmentation.state import State, key, log_base, uniform
+from firstwords.segmentation.state import State, key, log_base, times, uniform
 
 
 @inlined
-def push(state: State, context: Any, word: Any, pair: Any, p_word: float, undoing: bool) -> None:
-    """Seat a pair's next customer."""
-    stack, row = state.customers, state.journal[np.uint64(state.totals[0]["journal"])]
-    if not undoing:
-        old, new = pair["draws"], state.levels[1]["strength"] * p_word
-        row[1] = (uniform(state) * (old + new) >= old) & (state.exact | (old == 0))
-    index = np.uint64(take(stack))
-    stack[index]["opened"], stack[index]["next"], pair["root"] = row[1], pair["root"], index
+def _push(state: State, context: Any, word: Any, pair: Any, opens: bool) -> None:
+    index = np.uint64(take(state.customers))
+    customer = state.customers[index]
+    customer["opened"], customer["next"], pair["root"] = opens, pair["root"], index
     pair["word"] = word["key"]
     pair["draws"] += 1
     context["served"] += 1
-    draw(state, word, row[1])
+    draw(state, word, opens)
 
 
 @inlined
-def pop(state: State, context: Any, word: Any, pair: Any) -> None:
-    """Let a pair's last customer leave."""
-    stack, index = state.customers, np.uint64(pair["root"])
-    opened, pair["root"] = stack[index]["opened"], stack[index]["next"]
-    state.journal[np.uint64(state.totals[0]["journal"]), 1] = opened
-    give_back(stack, int64(index))
+def _pop(state: State, context: Any, word: Any, pair: Any) -> bool:
+    index = np.uint64(pair["root"])
+    customer = state.customers[index]
+    opened, pair["root"] = customer["opened"], customer["next"]
+    give_back(state.customers, index)
     pair["draws"] -= 1
     context["served"] -= 1
     draw(state, word, -opened)
+    return bool(opened)
+
+
+@inlined
+def seat(state: State, stretch: np.ndarray, arriving: bool, undoing: bool) -> tuple[float, float]:
+    """Add or remove a stretch, as `stretches.seat` does. Each word is looked up only once."""
+    product, last = (1.0, 0.0), len(stretch) - 2
+    at = 0 if arriving else last
+    near = enter(state, stretch[at], stretch[at + 1])
+    for step in range(1, last + 1):
+        at = step if arriving else last - step
+        far, place = enter(state, stretch[at], stretch[at + 1]), at + (not arriving)
+        context, word = (near, far) if arriving else (far, near)
+        span = stretch[place], stretch[place + 1]
+        x, e = _seat_token(state, context, word, span, arriving, undoing)
+        product, near = times((product[0], product[1] + e), x), far
+    return product
+
+
+@inlined
+def _seat_token(
+    state: State, context: Any, word: Any, span: Span, arriving: bool, undoing: bool
+) -> tuple[float, float]:
+    totals, pair = state.totals[0], enter_ngram(state, context["key"], word["key"])
+    if not arriving:
+        state.journal[np.uint64(totals["journal"]), 0] = _pop(state, context, word, pair)
+        totals["journal"] += not undoing
+    x, e = predict(state, word, span[0], span[1])  # e is 0 unless the word, and so the pair, is new
+    probability = follow(state.levels[1], context, pair, x)
+    if arriving:
+        if undoing:
+            totals["journal"] -= 1
+            opens = state.journal[np.uint64(totals["journal"]), 0] > 0
+        else:
+            old, new = pair["draws"], state.levels[1]["strength"] * x
+            opens = uniform(state) * (old + new) >= old
+            opens = opens if state.exact else old == 0
+        _push(state, context, word, pair, opens)
+    return probability, e
 
 
 @kernel

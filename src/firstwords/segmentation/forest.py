@@ -15,7 +15,7 @@ from firstwords.segmentation.compiled import inlined, kernel
 from firstwords.segmentation.counts import ngram
 from firstwords.segmentation.ngrams import enter_ngram
 from firstwords.segmentation.restaurant import give_back, odds, rise, sit, take
-from firstwords.segmentation.state import State, key
+from firstwords.segmentation.state import State, key, times
 
 CHOOSES = -1  # the level of a step that makes a choice
 STEP = np.dtype([("level", "i4"), ("index", "i4"), ("next", "i4")])
@@ -104,13 +104,6 @@ def _count(state: State, work: Forest, step: Any, arriving: bool) -> bool:
 
 
 @inlined
-def _times(product: tuple[float, float], factor: float) -> tuple[float, float]:
-    """Multiply x·exp(e)."""
-    x, e = product[0] * factor, product[1]
-    return (x, e) if x > 1e-150 else (1.0, e + math.log(x))
-
-
-@inlined
 def _list(work: Forest, head: int, out: np.ndarray, length: int) -> int:
     while head:
         out[length], head, length = head, work.steps[head]["next"], length + 1
@@ -129,7 +122,7 @@ def take_out(state: State, work: Forest, head: int) -> tuple[int, int, float]:
         if _count(state, work, step, False):
             label = work.labels[step["level"], step["index"]]
             length, closed = _list(work, label["steps"], work.old, length), closed + 1
-        done, product = done + 1, _times(product, _probability(state, work, step))
+        done, product = done + 1, times(product, _probability(state, work, step))
     return length, closed, product[1] + math.log(product[0])
 
 
@@ -139,7 +132,7 @@ def count(state: State, work: Forest, steps: np.ndarray, arriving: bool) -> floa
     product = (1.0, 0.0)
     for index in steps:
         if arriving:
-            product = _times(product, _probability(state, work, work.steps[index]))
+            product = times(product, _probability(state, work, work.steps[index]))
         _count(state, work, work.steps[index], arriving)
     return product[1] + math.log(product[0])
 
@@ -150,7 +143,7 @@ def log_frozen(state: State, work: Forest, steps: np.ndarray) -> tuple[float, in
     product, opening = (1.0, 0.0), 0
     for index in steps:
         step = work.steps[index]
-        product = _times(product, _probability(state, work, step))
+        product = times(product, _probability(state, work, step))
         opening += step["level"] >= 0 and not state.tables[step["level"], step["index"]]["size"]
     return product[1] + math.log(product[0]), opening
 

@@ -33,18 +33,17 @@ def enter(state: State, start: int, end: int, level: int = 0) -> Any:
 
 
 @inlined
-def draw(state: State, word: Any, times: float) -> None:
+def draw(state: State, word: Any, times: float, level: int = 0) -> None:
     """Count a draw of the word from a lexicon that keeps no tables, or with -1 take one back."""
     word["draws"] += times
-    state.levels[word["level"]]["served"] += times
+    state.levels[level]["served"] += times
 
 
 @inlined
-def visit(state: State, word: Any, arriving: bool, undoing: bool) -> None:
+def visit(state: State, word: Any, level: int, arriving: bool, undoing: bool) -> None:
     """Count a draw of the word or take one back, at a table if the lexicon keeps them."""
-    level = word["level"]
     if not state.seated:
-        draw(state, word, 1.0 if arriving else -1.0)
+        draw(state, word, 1.0 if arriving else -1.0, level)
     elif arriving:
         restaurant.arrive(state, level, state.levels[level], word, 1 / word["rarity"], undoing)
     else:
@@ -52,12 +51,12 @@ def visit(state: State, word: Any, arriving: bool, undoing: bool) -> None:
 
 
 @inlined
-def predict(state: State, word: Any, start: int, end: int) -> tuple[float, float]:
+def predict(state: State, word: Any, start: int, end: int, level: int = 0) -> tuple[float, float]:
     """P(word) = (draws of it + α0 P0(word)) / (all draws + α0), as (x, e) for x·exp(e).
 
     That is with no discount. A new word's P0 stays in the exponent, so that it cannot underflow.
     """
-    lexicon = state.levels[word["level"]]
+    lexicon = state.levels[level]
     draws, alpha0, total = restaurant.odds(lexicon, lexicon, word)
     if draws > 0:
         return (draws + alpha0 / word["rarity"]) / total, 0.0

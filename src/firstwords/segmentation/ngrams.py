@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from firstwords.segmentation import bigram
 from firstwords.segmentation.compiled import inlined
 from firstwords.segmentation.counts import ngram, pair_key
 from firstwords.segmentation.lexicon import enter, predict, visit
@@ -45,17 +44,13 @@ def seat(
         history = enter_ngram(state, far, context["key"])
         triple = enter_ngram(state, history["key"], word["key"])
     # Only a table that opens or closes is felt one level down.
-    if not arriving and state.plain:
-        bigram.pop(state, context, word, pair)
-    elif not arriving and (short or leave(state, 2, history, triple, undoing)):  # noqa: SIM102
+    if not arriving and (short or leave(state, 2, history, triple, undoing)):  # noqa: SIM102
         if leave(state, level + 1, context, pair, undoing):
-            visit(state, word, arriving, undoing)
-    alone, e = predict(state, word, span[0], span[1])  # e is 0 unless the word is new
+            visit(state, word, level, arriving, undoing)
+    alone, e = predict(state, word, span[0], span[1], level)  # e is 0 unless the word is new
     after_one = follow(state.levels[level + 1], context, pair, alone)
     x = after_one if short else follow(state.levels[2], history, triple, after_one)
-    if arriving and state.plain:
-        bigram.push(state, context, word, pair, alone, undoing)
-    elif arriving and (short or arrive(state, 2, history, triple, after_one, undoing)):  # noqa: SIM102
+    if arriving and (short or arrive(state, 2, history, triple, after_one, undoing)):  # noqa: SIM102
         if arrive(state, level + 1, context, pair, alone, undoing):
-            visit(state, word, arriving, undoing)
+            visit(state, word, level, arriving, undoing)
     return x, e

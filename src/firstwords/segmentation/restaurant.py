@@ -31,7 +31,7 @@ def take(pool: np.ndarray) -> int:
 
 
 @inlined
-def give_back(pool: np.ndarray, index: int) -> None:
+def give_back(pool: np.ndarray, index: int | np.uint64) -> None:
     """Return a record to its pool."""
     pool[index]["next"], pool[0]["next"] = pool[0]["next"], index
 

@@ -136,6 +136,15 @@ def log_base(state: State, start: int, end: int) -> float:
 
 
 @inlined
+def times(product: tuple[float, float], factor: float) -> tuple[float, float]:
+    """Multiply a probability that is held as x·exp(e), with few logarithms and no underflow."""
+    x, e = product[0] * factor, product[1]
+    while x < 1e-150 and x:  # An `if` would have the compiler take the logarithm every time.
+        x, e = 1.0, e + math.log(x)
+    return x, e
+
+
+@inlined
 def next_cut(state: State, position: int) -> int:
     """The first word boundary after a position."""
     position += 1

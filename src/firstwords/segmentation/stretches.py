@@ -8,9 +8,9 @@ import math
 
 import numpy as np
 
-from firstwords.segmentation import ngrams, unigram
+from firstwords.segmentation import bigram, ngrams, unigram
 from firstwords.segmentation.compiled import NO, YES, inlined, kernel
-from firstwords.segmentation.state import State, has_room, key, next_cut, previous_cut
+from firstwords.segmentation.state import State, has_room, key, next_cut, previous_cut, times
 
 ARRIVE = UNDO = YES
 LEAVE = DO = NO
@@ -57,14 +57,20 @@ def seat(state: State, stretch: np.ndarray, arriving: bool, undoing: bool) -> fl
     Returns its log probability given the rest, each token seeing the counts of those before it.
     Calls that are undone in reverse order, with `undoing`, leave the seating as it was.
     """
+    x, e = _seat(state, stretch, arriving, undoing)
+    return e + math.log(x)
+
+
+@inlined
+def _seat(state: State, stretch: np.ndarray, arriving: bool, undoing: bool) -> tuple[float, float]:
+    if state.plain and state.order == 2:
+        return bigram.seat(state, stretch, arriving, undoing)
     product, exponent, tokens = 1.0, 0.0, _tokens(state, stretch)
     for step in range(tokens):
         index = step if arriving else tokens - 1 - step
         x, e = _seat_token(state, stretch, index, arriving, undoing)
-        product, exponent = product * x, exponent + e
-        if product < 1e-150:
-            product, exponent = 1.0, exponent + math.log(product)
-    return exponent + math.log(product)
+        product, exponent = times((product, exponent + e), x)
+    return product, exponent
 
 
 @inlined
@@ -81,8 +87,9 @@ def flip(
     parted[0], parted[1], parted[2], parted[3], parted[4] = before, left, site, right, after
     split = state.cuts[site]
     state.cuts[site] = not split
-    old = seat(state, parted if split else joined, LEAVE, undoing)
-    return seat(state, joined if split else parted, ARRIVE, undoing) - old
+    old = _seat(state, parted if split else joined, LEAVE, undoing)
+    new = _seat(state, joined if split else parted, ARRIVE, undoing)
+    return new[1] - old[1] + math.log(new[0] / old[0])
 
 
 @inlined

@@ -21,12 +21,12 @@ def seat(
     """Add a token or remove it. Returns its probability given all the others, as x·exp(e)."""
     totals, word = state.totals[0], enter(state, start, end)
     if not arriving:
-        visit(state, word, arriving, undoing)
+        visit(state, word, 0, arriving, undoing)
         totals["tokens"], totals["finals"] = totals["tokens"] - 1, totals["finals"] - final
     x, e = predict(state, word, start, end)
     x *= p_ending(state, final)
     if arriving:
-        visit(state, word, arriving, undoing)
+        visit(state, word, 0, arriving, undoing)
         totals["tokens"], totals["finals"] = totals["tokens"] + 1, totals["finals"] + final
     return x, e
 
