@@ -53,7 +53,7 @@ from firstwords.analysis.meanings import meanings_of
 from firstwords.analysis.scripts import script
 from firstwords.analysis.semantics import relatedness, search, srs
 from firstwords.analysis.subjects import subjects, survey
-from firstwords.corpora.speech import aligned_speech
+from firstwords.corpora.speech import aligned_speech, left_out
 from firstwords.figures import cards, page, verdicts
 from firstwords.figures import layers as plot
 from firstwords.figures.theme import named
@@ -73,6 +73,7 @@ from firstwords.publishing.first_chapter import trained_under
 
 # %%
 corpora = aligned_speech(corpus, compared, utterances=utterances)
+tables.save_left_out("search_semantics", left_out(corpora))
 models = subjects([model, *encoders], trained_under(trained), seed=seed)
 texts = {each.name: meanings_of(each, vectors=vectors, sbert=sbert) for each in corpora}
 speech = corpora[0]

@@ -61,7 +61,7 @@ from firstwords.analysis.sampling import matched_types, sample_tokens, surviving
 from firstwords.analysis.scripts import script
 from firstwords.analysis.selectivity import Selectivity
 from firstwords.analysis.subjects import subjects, survey
-from firstwords.corpora.speech import aligned_speech
+from firstwords.corpora.speech import aligned_speech, left_out
 from firstwords.figures import layers as plot
 from firstwords.figures import page, phones, verdicts
 from firstwords.figures.theme import named
@@ -81,6 +81,7 @@ from firstwords.publishing.first_chapter import trained_under
 probes = Probes(min_tokens, penalty, neighbours, seed)
 fewest = min(min_tokens, compared_tokens)
 speech, *others = aligned_speech(corpus, compared, utterances=utterances)
+tables.save_left_out("selectivity", left_out((speech, *others)))
 models = subjects([model, *encoders], trained_under(trained), seed=seed)
 types = surviving_types(speech, least=min_tokens, most=max_tokens, content=content_types(speech))
 alike = matched_types([speech, *others], least=fewest, most=max_tokens) if others else []

@@ -52,7 +52,7 @@ from firstwords.analysis.listeners import LOG_MEL
 from firstwords.analysis.reductions import entropy, magnitude
 from firstwords.analysis.scripts import script
 from firstwords.analysis.subjects import subjects, survey
-from firstwords.corpora.speech import aligned_speech
+from firstwords.corpora.speech import aligned_speech, left_out
 from firstwords.figures import cards, page, sound, verdicts
 from firstwords.figures import layers as plot
 from firstwords.figures.theme import named
@@ -89,6 +89,7 @@ page.source(magnitude, entropy, rise)
 
 # %%
 corpora = aligned_speech(corpus, compared, utterances=utterances)
+tables.save_left_out("temporal_dynamics", left_out(corpora))
 models = subjects([model, *encoders], trained_under(trained), seed=seed)
 studies = {each.name: Dynamics(script(each), criterion, max_threshold, seed) for each in corpora}
 speech, study = corpora[0], studies[corpora[0].name]

@@ -213,3 +213,53 @@ def test_a_learner_is_saved_through_a_link_and_not_over_a_pipe(run, tmp_path):
     assert json.loads((tmp_path / "l.json").read_text())["words"] == [[], ["a", "b"]]
     os.mkfifo(tmp_path / "pipe")
     assert "no ordinary file" in run("segment a --save pipe", status=2)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--model best",
+        "--model best --vowels iuaOU --chains 0",
+        "--model trigram --alpha2 5 --discount 0.3",
+        "--model bidirectional --direction forward --sampler site",
+        "--model unigram --inferred --chains 2",
+    ],
+)
+def test_a_wider_model_segments_and_its_words_can_be_kept(options, run):
+    command = f"segment a --spaces words --sweeps 8 {options}"
+    assert run(f"{command} --save kept", a=LINES).replace(" ", "") == run(
+        "segment a --spaces words --model random --rate 0"
+    )
+    assert run("segment a --spaces words --load kept") == run(f"{command} --train a")
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--vowels a", "has no vowels"),
+        ("--model best --vowels xz", "none of the vowels"),
+        ("--model best --alpha0 3", "has no alpha0"),
+        ("--model best --sampler site", "only the block sampler"),
+        ("--model trigram --sampler greedy", "cannot learn online"),
+        ("--sampler greedy --inferred", "infers no hyperparameter"),
+        ("--sampler greedy --chains 2", "has no chains"),
+        ("--chains -1", "chains must"),
+        ("--chains 4 --seed -1", "not -1"),
+        ("--model trigram --vocabulary v", "a vocabulary needs"),
+        ("--child Ann", "no .cha file"),
+        ("--gold g", "--gold is for"),
+        ("--lexicon v -o v", "is an input"),
+        ("--lexicon letters --gold g --left-out g", "another output"),
+    ],
+)
+def test_options_that_do_not_go_together_are_one_line(options, cause, run):
+    assert cause in run(f"segment a --spaces words {options}", 2, a=LINES, v=["yu"])
+
+
+def test_spelt_text_is_segmented_line_for_line_and_can_be_scored(run, tmp_path):
+    typed = ["Look, a dog!", "", "a xqzt", "A dog?"]
+    run("segment a --lexicon cmudict --model ngs1 -o found --gold gold --left-out lost", a=typed)
+    assert (tmp_path / "gold").read_text() == "lʊk ə dɔg\n\n\nə dɔg\n"
+    assert (tmp_path / "found").read_text().replace(" ", "") == "lʊkədɔg\n\n\nədɔg\n"
+    assert (tmp_path / "lost").read_text() == "line 3: the lexicon lacks 'xqzt'\n"
+    assert json.loads(run("score found gold --json"))["boundary_all_precision"] > 0

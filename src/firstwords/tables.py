@@ -1,7 +1,8 @@
 """Tidy tables on disk: those that a chapter saves, and those recorded with the book."""
 
 import os
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,12 @@ def save(chapter: str, **tables: pd.DataFrame) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, table in tables.items():
         write(folder / f"{name}.csv", table)
+
+
+def save_left_out(chapter: str, items: Iterable[tuple[str, str]]) -> None:
+    """List in `left_out.csv` anything that was left out of a corpus, why, and how often."""
+    if rows := [(item, why, times) for (item, why), times in Counter(items).items()]:
+        save(chapter, left_out=pd.DataFrame(rows, columns=["item", "why", "value"]))
 
 
 def write(file: Path, table: pd.DataFrame) -> None:

@@ -6,14 +6,16 @@ import json
 import math
 import sys
 from collections.abc import Collection
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from firstwords.corpora.text import read_lines, write_lines
 from firstwords.errors import require
 
 if TYPE_CHECKING:
     from firstwords.corpora.phonemes import Corpus, Segmentation
+    from firstwords.corpora.reading import Reading
     from firstwords.corpora.transcripts import Transcript
     from firstwords.segmentation.methods import Method
     from firstwords.segmentation.models import Vocabulary
@@ -54,32 +56,37 @@ def _check_output(option: str, output: Path, *inputs: Path | None) -> None:
     for file in filter(None, inputs):
         linked = file.exists() and output.exists() and output.samefile(file)
         same = linked or file.resolve() == output.resolve()
+        same |= file.resolve() in output.resolve().parents and output.suffix.lower() == ".cha"
         require(not same, f"{output} is an input or another output: choose another {option}")
 
 
-def _read(file: Path, args: argparse.Namespace) -> tuple["Transcript", int]:
-    """A corpus, and how many lines its file has."""
-    from firstwords.corpora.text import read_lines
-    from firstwords.corpora.transcripts import parse
+def _reading(args: argparse.Namespace) -> "Reading":
+    from firstwords.corpora.reading import Reading
 
-    lines = read_lines(file)
-    return parse(lines, str(file), spaces=args.spaces, units=args.units), len(lines)
+    return Reading(**{field.name: getattr(args, field.name) for field in fields(Reading)})
+
+
+def _read(file: Path, how: "Reading", known: Collection[str] = ()) -> tuple["Transcript", int]:
+    """A corpus, and how many lines answer it. What is left out is counted on standard error."""
+    from firstwords.corpora.reading import read_text
+
+    text, lines = read_text(file, how, known)
+    if text.left_out:
+        note = f"{file}: {len(text.left_out):,} left out, which --left-out FILE lists"
+        print(f"{note}, such as {': '.join(text.left_out[0])}", file=sys.stderr)
+    return text, lines
 
 
 def _read_for(
     args: argparse.Namespace, heard: Collection[str], syllables: bool
 ) -> tuple["Transcript", int]:
     """The file to be segmented, in the kind of units that a learner has heard."""
-    from firstwords.corpora.text import read_lines
-    from firstwords.corpora.transcripts import parse
-
-    lines, units = read_lines(args.file), "syllables" if syllables else "phonemes"
-    spaces = args.spaces or "words" * syllables
+    units, spaces = "syllables" if syllables else "phonemes", args.spaces or "words" * syllables
     require(
         args.units in ("", units) or spaces == "units",
         f"the learner has heard {units}: leave out --units",
     )
-    text = parse(lines, str(args.file), spaces=spaces, units=units, known=heard)
+    text, lines = _read(args.file, replace(_reading(args), spaces=spaces, units=units), heard)
     new = sorted(set(text.corpus.alphabet) - set(heard))
     require(
         len(new) < len(text.corpus.alphabet),
@@ -88,11 +95,10 @@ def _read_for(
     if new:
         share = f"{len(new)} of the {len(text.corpus.alphabet)} units of {args.file}"
         print(f"the learner has never heard {share}, such as {new[0]!r}", file=sys.stderr)
-    return text, len(lines)
+    return text, lines
 
 
 def _vocabulary(args: argparse.Namespace, corpus: "Corpus") -> "Vocabulary":
-    from firstwords.corpora.text import read_lines
     from firstwords.corpora.transcripts import parse_vocabulary
     from firstwords.segmentation.models import Vocabulary
 
@@ -108,13 +114,14 @@ def _vocabulary(args: argparse.Namespace, corpus: "Corpus") -> "Vocabulary":
     return Vocabulary(tuple(words), **(use or {"count": 10.0}))
 
 
-def _with_vowels(method: "Method", text: "Transcript", given: str | None) -> "Method":
-    """The best model for a text. Vowels that it has to infer are noted on standard error."""
+def _with_vowels(method: "Method", text: "Transcript", args: argparse.Namespace) -> "Method":
+    """The best model for a text. Its vowels are noted on standard error."""
     from firstwords.segmentation.grammar import grammar_for
 
-    grammar = grammar_for(text, given)
-    if given is None and (vowels := grammar.fitted(text.corpus, 0).vowels):
-        print(f"taking these for vowels, or give --vowels: {' '.join(vowels)}", file=sys.stderr)
+    grammar = grammar_for(text, args.vowels, args.units)
+    if vowels := grammar.fitted(text.corpus, 0).vowels:
+        mend = ", or give --vowels" * (args.vowels is None)
+        print(f"taking these for vowels{mend}: {' '.join(vowels)}", file=sys.stderr)
     return replace(method, model=grammar)
 
 
@@ -131,18 +138,21 @@ def _learn(args: argparse.Namespace) -> tuple["Transcript", int, "Segmentation"]
         args.vowels is None or model == "best", f"the {model} model has no vowels: leave it out"
     )
     require(not (kept and args.boost), "a boost is no model, and cannot be kept: use --count")
-    lessons, lines = _read(args.train or args.file, args)
+    lessons, lines = _read(args.train or args.file, _reading(args))
     text, heard = lessons, lessons.corpus.alphabet
     if args.train:
         text, lines = _read_for(args, heard, lessons.syllables)
     if model == "best":
-        method = _with_vowels(method, lessons, args.vowels)
+        method = _with_vowels(method, lessons, args)
     known = _vocabulary(args, replace(text.corpus, alphabet=(*heard, *text.corpus.alphabet)))
     watch = functools.partial(track, label="sampling", total=getattr(method.how, "sweeps", None))
     found = method.segment(lessons.corpus, seed=args.seed, vocabulary=known, watch=watch)
     if not kept:
         return text, lines, found
     learner = replace(method.learner(found, known), syllables=lessons.syllables)
+    if learner.model != method.model:
+        plain = type(learner.model).__name__.lower()
+        print(f"the words that were found are kept as a plain {plain} learner", file=sys.stderr)
     if args.save:
         from firstwords.segmentation.saved import save
 
@@ -151,17 +161,24 @@ def _learn(args: argparse.Namespace) -> tuple["Transcript", int, "Segmentation"]
 
 
 def _segment(args: argparse.Namespace) -> None:
-    from firstwords.corpora.text import write_lines
+    from firstwords.corpora.reading import is_spelt
 
     output = None if str(args.output) == "-" else args.output
     inputs = args.file, args.vocabulary, args.train, args.load
     require(list(map(str, inputs)).count("-") < 2, "only one input can be standard input")
-    if output:
-        _check_output("-o", output, *inputs)
+    taken = [*inputs, Path(args.lexicon).expanduser() if args.lexicon else None]
+    for option, file in {"-o": output, "--gold": args.gold, "--left-out": args.left_out}.items():
+        if file:
+            _check_output(option, file, *taken)
+            taken.append(file)
+    spelt = is_spelt(args.file, _reading(args))
+    require(
+        spelt or not args.gold, "--gold is for CHAT, or spelling with a --lexicon: leave it out"
+    )
     if args.save:
         plain = str(args.save) != "-" and (args.save.is_file() or not args.save.exists())
         require(plain, f"{args.save} is no ordinary file: give --save one")
-        _check_output("--save", args.save, *inputs, output)
+        _check_output("--save", args.save, *taken)
     if args.load:
         from firstwords.segmentation.saved import load
 
@@ -173,12 +190,20 @@ def _segment(args: argparse.Namespace) -> None:
         segmentation = learner.segment(text.corpus, seed=args.seed)
     else:
         text, lines, segmentation = _learn(args)
-    found = dict(zip(text.numbers, segmentation.lines(), strict=True))
-    write_lines(output, [found.get(number, "") for number in range(1, lines + 1)])
+    _write(output, segmentation, text, lines)
+    if args.gold and text.gold:
+        _write(args.gold, text.gold, text, lines)
+    if args.left_out:
+        write_lines(args.left_out, [": ".join(item) for item in text.left_out])
+
+
+def _write(file: Path | None, words: "Segmentation", text: "Transcript", lines: int) -> None:
+    """Each utterance on the line that it came from."""
+    found = dict(zip(text.numbers, words.lines(), strict=True))
+    write_lines(file, [found.get(number, "") for number in range(1, lines + 1)])
 
 
 def _score(args: argparse.Namespace) -> None:
-    from firstwords.corpora.text import read_lines
     from firstwords.corpora.transcripts import parse_segmentation, parse_words
     from firstwords.segmentation.scores import score
 
@@ -199,10 +224,16 @@ def add_to(commands: Any) -> None:
     """Declare these subcommands."""
     segment = commands.add_parser("segment", help="find the words in a corpus")
     option = segment.add_argument
-    option("file", type=Path, help="one utterance a line; - is standard input")
+    option("file", type=Path, help="one utterance a line; - is standard input; or CHAT files")
     option("-o", "--output", type=Path, default="-", help="default: standard output")
     option("--spaces", default="", metavar="units|words", help="what the file's spaces part")
     option("--units", default="", metavar="phonemes|syllables", help="of tagged or / text")
+    option("--lexicon", default="", help="for ordinary spelling: cmudict, letters or a file")
+    option("--speakers", default="", help="CHAT only: all, or codes or roles; default: the adults")
+    option("--child", default="", help="CHAT only: a target child's name or folder")
+    option("--ages", default="", metavar="FROM-TO", help="CHAT only: the child's age in months")
+    option("--gold", type=Path, help="write the true words of spelt text, as phonemes, to score by")
+    option("--left-out", type=Path, help="list the utterances that were left out, and why")
     option(
         "--model",
         help="bigram (default), best, unigram, trigram, bidirectional, "

@@ -10,8 +10,10 @@ from firstwords.corpora.captions import RATES, CaptionedPictures
 from firstwords.corpora.flickr8k import flickr8k
 from firstwords.corpora.flickr_audio import flickr_audio
 from firstwords.corpora.flite import VOICES, say
+from firstwords.corpora.lexicons import IPA
 from firstwords.corpora.phonemes import Word, from_words
 from firstwords.corpora.picture_book import UNNAMED, picture_book
+from firstwords.corpora.reading import Reading, read_text
 from firstwords.corpora.text import read_lines
 from firstwords.corpora.transcripts import Transcript, parse
 from firstwords.errors import InputError, choose, require
@@ -46,15 +48,18 @@ def captioned_pictures(
     return picture_book(pictures, unnamed=unnamed, voices=voices, rates=rates)
 
 
-def transcript(name: str, *, spaces: str = "", units: str = "") -> Transcript:
-    """A corpus for Part II: `brent`, one of `LANGUAGES`, `picture_book`, or a file for `parse`.
+def transcript(name: str, **reading: str) -> Transcript:
+    """A corpus for Part II: `brent`, one of `LANGUAGES`, `picture_book`, or a user's own.
 
-    `auto` is Brent where it is present or can be downloaded, and else the picture book.
+    `auto` is Brent where it is present or can be downloaded, and else the picture book. A file or
+    folder takes the settings of a `Reading`.
     """
     names = ("auto", "brent", *LANGUAGES, "picture_book")
     if name not in names and (Path(name).exists() or Path(name).suffix):
-        text = parse(read_lines(Path(name)), name, spaces=spaces, units=units)
-        return replace(text, description=f"the file {Path(name).name}")
+        text, _ = read_text(path := Path(name), Reading(**reading))
+        about = f"the {'folder' if path.is_dir() else 'file'} {path.resolve().name}"
+        about += f" (with {len(text.left_out):,} left out)" * bool(text.left_out)
+        return replace(text, description=about)
     if choose("corpus", name, names) == "picture_book":
         return _picture_book("")
     if name in LANGUAGES:
@@ -102,14 +107,4 @@ def _pronounce(word: str) -> Word:
     _, spans = say(f"say {word} please", "kal16")  # Alone, "a" would be the letter's name.
     inside = [span for span in spans if span.unit == "word"][1]
     phones = [s.label for s in spans if s.unit == "phone" and inside.start <= s.start < inside.end]
-    return tuple(_IPA.get(phone, phone) for phone in phones)
-
-
-# flite's names run together when a word is written without spaces; these do not.
-_IPA = dict(
-    zip(
-        "aa ae ah ao aw ax ay ch dh eh er ey hh ih iy jh ng ow oy sh th uh uw y zh".split(),  # noqa: SIM905
-        "ɑ æ ʌ ɔ aʊ ə aɪ ʧ ð ɛ ɚ eɪ h ɪ i ʤ ŋ oʊ oɪ ʃ θ ʊ u j ʒ".split(),  # noqa: SIM905
-        strict=True,
-    )
-)
+    return tuple(IPA.get(phone, phone) for phone in phones)

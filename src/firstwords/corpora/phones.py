@@ -6,7 +6,7 @@ import unicodedata
 import pandas as pd
 
 MANNERS = {
-    "vowel": "aa ae ah ao aw ax axr ay eh el em en er ey ih ix iy ow oy uh uw ux",
+    "vowel": "aa ae ah ao aw ax axr ay eh ax-h el em en eng er ey ih ix iy ow oy uh uw ux",
     "approximant": "l r w y",
     "nasal": "m n ng nx",
     "fricative": "ch dh f hh hv jh s sh th v z zh",

@@ -45,13 +45,18 @@ def aligned_speech(
     return corpora
 
 
+def left_out(corpora: Sequence[AlignedSpeech]) -> list[tuple[str, str]]:
+    """What was left out of some corpora, and why."""
+    return [(f"{each.name}: {item}", why) for each in corpora for item, why in each.left_out]
+
+
 def _folder(name: str) -> Path:
     places = [Path(name).expanduser(), downloads.folder(name)]
     found = [place.resolve() for place in places if name and place.is_dir()]
     require(
         found,
         f"the corpus {name!r} is no folder, here or in the data folder: give a folder of audio "
-        f"with TextGrids, or one of {', '.join(SYNTHETIC)}",
+        f"with its labels, or one of {', '.join(SYNTHETIC)}",
     )
     return found[0]
 

@@ -1,17 +1,19 @@
-"""A folder of audio files with TextGrids, as a corpus."""
+"""A folder of audio files with their labels, as a corpus."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from firstwords.corpora import textgrids
 from firstwords.corpora.aligned import AlignedSpeech
 from firstwords.corpora.audio import Recording
+from firstwords.corpora.cutting import utterances
+from firstwords.corpora.decoded import durations
+from firstwords.corpora.files import files_under, require_most
 from firstwords.corpora.flite import Span
+from firstwords.corpora.labels import Labels, labels_in, speakers
 from firstwords.corpora.phones import phone_types
 from firstwords.corpora.syllables import syllabify
 from firstwords.errors import InputError, require
@@ -44,58 +46,45 @@ def read_folder(folder: Path) -> list[AlignedSpeech]:
     return corpora
 
 
-def _files(folder: Path, seen: set[Path]) -> Iterator[Path]:
-    """All that is not hidden. Links to folders are followed, but no folder is entered twice."""
-    seen.add(folder.resolve())
-    for path in sorted(folder.glob("[!.]*")):
-        if not path.is_dir():
-            yield path
-        elif path.resolve() not in seen:
-            yield from _files(path, seen)
+def _pairs(folder: Path) -> list[tuple[Path, list[Labels]]]:
+    """Each audio file with the labels of its name: beside it, or in a folder of labels alone.
 
-
-def _pairs(folder: Path) -> list[tuple[Path, Path | None]]:
-    """Each audio file with the TextGrid of its name: beside it, or in a folder of TextGrids alone.
-
-    Speakers often share their files' names, so a TextGrid goes to one recording only: the one
-    whose folders are most like its own.
+    Speakers often share their files' names, so labels go to one recording only: the one whose
+    folders are most like their own. Of a recording's labels, those most like it come first.
     """
-    files = sorted(_files(folder, set()))
+    files = sorted(files_under(folder))
     sounds = [file for file in files if file.suffix.lower() in AUDIO]
-    grids = defaultdict(list)
-    for file in files:
-        if file.suffix.lower() == ".textgrid":
-            grids[file.stem].append(file)
-    claims: dict[Path, list[tuple[int, Path]]] = defaultdict(list)
-    with_sound = {audio.parent for audio in sounds}
+    named, with_sound = defaultdict(list), {audio.parent for audio in sounds}
     for audio in sounds:
-        for grid in grids[audio.stem]:
-            if grid.parent == audio.parent or grid.parent not in with_sound:
-                claims[grid].append((len({*audio.parent.parts} ^ {*grid.parent.parts}), audio))
-    owners = sorted(((*min(claim), grid) for grid, claim in claims.items()), reverse=True)
-    matched = {audio: grid for _, audio, grid in owners}
-    return [(audio, matched.get(audio)) for audio in sounds]
+        named[audio.stem.casefold()].append(audio)
+    claims = defaultdict(list)
+    for labels in (each for file in files for each in labels_in(file)):
+        place = labels.file.parent
+        distances = [
+            (len({*audio.parent.parts} ^ {*place.parts}), audio)
+            for audio in named[labels.recording.casefold()]
+            if place == audio.parent or place not in with_sound
+        ]
+        if distances:
+            distance, audio = min(distances)
+            claims[audio].append((distance, labels))
+    ranked = {audio: sorted(own, key=lambda claim: claim[0]) for audio, own in claims.items()}
+    return [(audio, [labels for _, labels in ranked.get(audio, [])]) for audio in sounds]
 
 
 def _corpus(
-    name: str, description: str, folder: Path, pairs: list[tuple[Path, Path | None]]
+    name: str, description: str, folder: Path, pairs: list[tuple[Path, list[Labels]]]
 ) -> AlignedSpeech:
     found: list[tuple[Recording, list[Span]]] = []
-    left_out = []
+    left_out, lengths = [], durations([audio for audio, labels in pairs if labels])
     for audio, labels in track(pairs, "reading"):
         try:
-            if not labels:
-                raise InputError("it has no TextGrid of its own")
-            found += textgrids.utterances(audio, labels)
+            require(labels, "it has no TextGrid or other labels of its own")
+            require(lengths[audio], "its audio cannot be read")
+            found += utterances(audio, lengths[audio], speakers(labels))
         except InputError as error:
             left_out.append((audio.relative_to(folder).as_posix(), str(error)))
-    if len(left_out) > len(pairs) / 2:
-        ((why, _),) = Counter(why for _, why in left_out).most_common(1)
-        example = next(file for file, reason in left_out if reason == why)
-        raise InputError(
-            f"{len(left_out)} of {len(pairs)} recordings in {folder} cannot be used, such as "
-            f"{example}: {why}"
-        )
+    require_most(left_out, len(pairs), f"recordings in {folder}")
     rows = [(number, *span) for number, (_, spans) in enumerate(found) for span in spans]
     tokens = pd.DataFrame(rows, columns=["utterance", *Span._fields])
     phones, words = (tokens["unit"] == unit for unit in ("phone", "word"))

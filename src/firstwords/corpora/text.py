@@ -7,18 +7,18 @@ from pathlib import Path
 from firstwords.errors import InputError
 
 
-def read_lines(file: Path) -> list[str]:
-    """The lines of a UTF-8 file, without surrounding space. `-` is standard input."""
+def read_lines(file: Path, *, stripped: bool = True) -> list[str]:
+    """The lines of a UTF-8 file, without trailing space, or if `stripped` leading. `-` is stdin."""
     try:
         content = sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes()
-        lines = [line.strip() for line in io.StringIO(content.decode("utf-8-sig"), newline=None)]
+        lines = io.StringIO(content.decode("utf-8-sig"), newline=None)
     except OSError as error:
         raise InputError(f"{file}: {error.strerror}") from error
     except UnicodeDecodeError as error:
         raise InputError(f"{file}: this is not UTF-8 text; save it as UTF-8") from error
     if b"\0" in content:
         raise InputError(f"{file}: this is binary or UTF-16; save it as UTF-8 text")
-    return lines
+    return list(map(str.strip if stripped else str.rstrip, lines))
 
 
 def write_lines(file: Path | None, lines: list[str]) -> None:

@@ -11,6 +11,7 @@ from firstwords.errors import InputError, choose, require
 
 _TIES = "\u035c\u0361"  # join the symbols on either side, as in t͡ʃ
 _STRESS = "ˈˌ"  # belong to what follows them
+LONGEST = 200_000  # characters in a line
 Utterance = list[Word]
 
 
@@ -26,6 +27,7 @@ class Transcript:
     contractions: frozenset[Word] = frozenset()  # words spelt with an apostrophe, where known
     syllables: bool = False  # whether its words were read as syllables
     vowels: Word | None = None  # the units that make a syllable, where known
+    left_out: tuple[tuple[str, str], ...] = ()  # what, and why
 
     def first(self, utterances: int) -> "Transcript":
         """The first utterances as a corpus of their own, or with 0 all of them."""
@@ -56,8 +58,18 @@ def symbols(text: str) -> Word:
     return tuple(units)
 
 
+def check_lengths(lines: Sequence[str], name: str) -> None:
+    """Refuse a line that is too long to be an utterance."""
+    if max(map(len, lines), default=0) > LONGEST:
+        number = next(n for n, line in enumerate(lines, start=1) if len(line) > LONGEST)
+        raise InputError(
+            f"{name}, line {number}, has over {LONGEST:,} characters: write one utterance a line"
+        )
+
+
 def _tokens(lines: Sequence[str], name: str) -> dict[int, list[str]]:
     """What stands between the spaces of each line that is not blank, by line number."""
+    check_lengths(lines, name)
     split = (unicodedata.normalize("NFC", line).split() for line in lines)
     tokens = {number: parts for number, parts in enumerate(split, start=1) if parts}
     require(tokens, f"{name} holds no utterance")
@@ -200,17 +212,21 @@ def parse_vocabulary(lines: Sequence[str], name: str, corpus: Corpus) -> list[Wo
 
 
 def parse_vowels(text: str, corpus: Corpus) -> Word:
-    """The units that some symbols name, each with its long, marked or numbered forms.
+    """The units that some symbols name, with their long, marked or numbered forms and diphthongs.
 
-    >>> corpus = from_words([[["t", "aː", "a", "u", "EY1", "y"]]]).corpus
-    >>> parse_vowels("au", corpus), parse_vowels("EY, i", corpus)
-    (('a', 'aː', 'u'), ('EY1',))
+    >>> corpus = from_words([[["t", "aː", "a", "au", "ei", "EY1", "y"]]]).corpus
+    >>> parse_vowels("aiu", corpus), parse_vowels("EY, ei", corpus)
+    (('a', 'au', 'aː'), ('EY1', 'ei'))
     """
-    alphabet, text = set(corpus.alphabet), unicodedata.normalize("NFC", text)
-    parts = (text if "," in alphabet else text.replace(",", " ")).split()
-    whole = len(parts) > 1 or any(_bare(unit) == text for unit in alphabet)
-    named = set(parts if whole else _spell(text.strip(), alphabet))
-    vowels = tuple(unit for unit in corpus.alphabet if {unit, _bare(unit)} & named)
+    units, text = corpus.alphabet, unicodedata.normalize("NFC", text)
+    parts, whole = (
+        (text if "," in units else text.replace(",", " ")).split(),
+        {*units, *map(_bare, units)},
+    )
+    # Of "AA AE OY", a name that the corpus lacks is still one name.
+    spelt = [part for part in parts if part not in whole and (not parts[1:] or len(part) > 3)]
+    named = {*parts, *(symbol for part in spelt for symbol in symbols(part))}
+    vowels = tuple(u for u in units if {u, _bare(u)} & named or set(_bare(u)) <= named)
     require(vowels, f"none of the vowels {text!r} is a unit of the corpus: use its symbols")
     return vowels
 

@@ -61,6 +61,8 @@ def ablations(whole: Grammar, sweeps: int | None = None) -> dict[str, Method]:
         "word edges not apart": {"edges": False},
         "no syllables": {"shape": "none"},
     }
+    if whole.shape == "given":  # Syllables have no parts to take away.
+        changes = {name: each for name, each in changes.items() if not {"shape", "edges"} & {*each}}
     two = named_method("best", sweeps=sweeps, chains=2)
     methods = {name: replace(two, model=replace(whole, **each)) for name, each in changes.items()}
     return methods | {"one chain's last state": replace(two, model=whole, chains=0)}
@@ -70,7 +72,7 @@ def by_seed(text: Transcript, methods: Mapping[str, Method], seeds: Sequence[int
     """A row for each measure of each method's run with each seed."""
     runs = zip(as_heard(text.corpus, methods, seeds), itertools.cycle(seeds), strict=False)
     return pd.DataFrame(
-        {"corpus": text.name, "learner": name, "seed": seed, "measure": measure, "value": value}
+        {"corpus": "this run", "learner": name, "seed": seed, "measure": measure, "value": value}
         for (name, found), seed in runs
         for measure, value in measures(found, text.gold).items()
     )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from firstwords.corpora.phonemes import Segmentation
+from firstwords.errors import require
 from firstwords.parallel import in_parallel
 from firstwords.segmentation.chains import Chain, Job, Watch, run_chain
 from firstwords.segmentation.consensus import consensus
@@ -42,12 +43,14 @@ def ensemble(job: Job, chains: int, watch: Watch = iter) -> Ensemble:
 
     With 0, one chain's last state is taken. No two seeds share a chain.
     """
+    require(job.seed >= 0, f"seed must be 0 or more, not {job.seed}")
     models, evidence = [job.model] * max(chains, 1), {}
     if isinstance(grammar := job.model, Grammar):
         if grammar.function_words == "learned":
             evidence = _trial(job, grammar.fitted(job.corpus, 1), watch)
             grammar = replace(grammar, function_words=max(SIDES, key=evidence.__getitem__))
-        models = [grammar.fitted(job.corpus, number) for number in range(len(models))]
+        shapes = [grammar.fitted(job.corpus, number) for number in (0, 1)]
+        models = [shapes[number % 2] for number in range(len(models))]
     jobs = [
         replace(job, model=model, seed=job.seed * len(models) + number, samples=SAMPLES)
         for number, model in enumerate(models)

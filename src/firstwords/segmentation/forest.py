@@ -1,4 +1,4 @@
-"""An adaptor grammar's analyses of a corpus, and their counts (Johnson et al. 2007).
+"""An adaptor grammar's analyses of a corpus, and their counts.
 
 An analysis is a linked list of steps. A step either makes a choice, or is a customer at a table of
 some category. Each table has a label, which is a string with an analysis of its own, so that one

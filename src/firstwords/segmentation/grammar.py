@@ -108,9 +108,13 @@ class Grammar:
         return Rules(rules, (*names[:-1], *words, *pieces), words, {"Top": (1e9, 1e-9)})
 
 
-def grammar_for(text: Transcript, vowels: str | None = None) -> Grammar:
-    """The grammar for a transcript, with any vowels as a user types them."""
-    if text.syllables:
-        require(vowels is None, f"{text.name} is read as syllables, which need no vowels")
+def grammar_for(text: Transcript, vowels: str | None = None, units: str = "") -> Grammar:
+    """The grammar for a transcript, with its `vowels` and kind of `units` as a user types them."""
+    if (
+        text.syllables
+        or units == "syllables"
+        or (vowels is None and len(text.corpus.alphabet) > MOST_UNITS)
+    ):
+        require(vowels is None, "the text is read as syllables, which need no vowels")
         return Grammar(shape="given")
     return Grammar(None if vowels is None else parse_vowels(vowels, text.corpus))

@@ -1,6 +1,6 @@
 """What a learner knows when it has finished, and segmenting new utterances with that alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -100,12 +100,21 @@ def _ngrams(stream: np.ndarray, order: int, *, edges: bool) -> np.ndarray:
     return np.column_stack([*np.unravel_index(keys, shape), counts])
 
 
+def keeper(model: AnyModel | Grammar) -> AnyModel:
+    """The model that keeps this one's words: itself, or if it is wider, one of Goldwater's."""
+    if isinstance(model, Grammar):
+        return Bigram()
+    if isinstance(model, Unigram):
+        return replace(model, discount=0.0, inferred=False)
+    if isinstance(model, Model) and not is_plain(model):
+        return Bigram(model.alpha0, model.alpha1, model.p_stop, model.phonemes)
+    return model
+
+
 def freeze(
     found: Segmentation, model: AnyModel | Grammar, vocabulary: Vocabulary = NO_VOCABULARY
 ) -> Learner:
     """The learner that has counted a segmentation, and any words that it knew before.
-
-    A model that goes beyond Goldwater's hands its words to the nearest of hers.
 
     >>> from firstwords.corpora.phonemes import from_words
     >>> learner = freeze(from_words([["D6", "dOg"], ["D6", "k&t"]]), Ngs())
@@ -113,8 +122,7 @@ def freeze(
     ['D6 zu']
     """
     require(vocabulary.boost == 1, "a boost is no model, and cannot be kept: use a prior count")
-    if isinstance(model, Grammar) or (isinstance(model, Model) and not is_plain(model)):
-        model = Unigram() if isinstance(model, Unigram) else Bigram()
+    model = keeper(model)
     corpus = found.corpus
     if isinstance(model, Transitions | Coin):
         found = Segmentation(corpus, np.ones(len(corpus.units), bool))

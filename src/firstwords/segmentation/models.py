@@ -108,6 +108,6 @@ class Vocabulary:
 def _check(model: Model, **positive: float) -> None:
     for name, value in positive.items():
         require(1e-12 <= value <= 1e12, f"{name} must lie between 1e-12 and 1e12, not {value}")
-    require(0 < model.p_stop < 1, f"p_stop must be above 0 and below 1, not {model.p_stop}")
+    require(1e-12 <= model.p_stop < 1, f"p_stop must be from 1e-12 to below 1, not {model.p_stop}")
     require(0 <= model.discount < 1, f"discount must be from 0 to below 1, not {model.discount}")
     choose("phoneme distribution", model.phonemes, ("uniform", "empirical"))

@@ -1,0 +1,28 @@
+"""A user's folder of files, a few of which may be bad."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from firstwords.errors import InputError
+
+
+def files_under(folder: Path, seen: set[Path] | None = None) -> Iterator[Path]:
+    """All that is not hidden. Links to folders are followed, but no folder is entered twice."""
+    seen = set() if seen is None else seen
+    seen.add(folder.resolve())
+    for path in sorted(folder.glob("[!.]*")):
+        if not path.is_dir():
+            yield path
+        elif path.resolve() not in seen:
+            yield from files_under(path, seen)
+
+
+def require_most(left_out: Sequence[tuple[str, str]], total: int, what: str) -> None:
+    """Refuse a corpus if most of its items are left out, and name the commonest reason."""
+    if len(left_out) > total / 2:
+        ((why, _),) = Counter(why for _, why in left_out).most_common(1)
+        example = next(item for item, reason in left_out if reason == why)
+        raise InputError(
+            f"{len(left_out):,} of {total:,} {what} cannot be used, such as {example}: {why}"
+        )

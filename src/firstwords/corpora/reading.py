@@ -1,0 +1,79 @@
+"""A user's text to segment, whether it is phonemes, ordinary spelling or CHAT."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from firstwords.corpora.files import require_most
+from firstwords.corpora.phonemes import from_words
+from firstwords.corpora.text import read_lines
+from firstwords.corpora.transcripts import Transcript, check_lengths, parse
+from firstwords.errors import InputError, require
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a text is to be read. See `parse`, `lexicons.lexicon` and `chat.read_chat`."""
+
+    spaces: str = ""
+    units: str = ""
+    lexicon: str = ""
+    speakers: str = ""
+    child: str = ""
+    ages: str = ""
+
+
+def is_spelt(path: Path, how: Reading) -> bool:
+    """Whether a text is in ordinary spelling, and not in phonemes."""
+    return bool(how.lexicon) or _is_chat(path)
+
+
+def _is_chat(path: Path) -> bool:
+    return path.is_dir() or path.suffix.lower() == ".cha"
+
+
+def read_text(path: Path, how: Reading, known: Collection[str] = ()) -> tuple[Transcript, int]:
+    """A corpus, and how many lines answer it: those of its file, or the utterances of CHAT."""
+    if is_spelt(path, how):
+        as_words = how.spaces in ("", "words") and how.units in ("", "phonemes")
+        require(as_words, f"{path} is read as words and their phonemes: leave out spaces and units")
+    if _is_chat(path):
+        return _chat(path, how)
+    filters = [name for name in ("speakers", "child", "ages") if getattr(how, name)]
+    require(not filters, f"{path} is no .cha file or folder: leave out {' and '.join(filters)}")
+    lines = read_lines(path)
+    if not how.lexicon:
+        return parse(lines, str(path), spaces=how.spaces, units=how.units, known=known), len(lines)
+    check_lengths(lines, str(path))
+    places = {f"line {number}": line for number, line in enumerate(lines, start=1)}
+    return _pronounced(places, str(path), how.lexicon), len(lines)
+
+
+def _chat(path: Path, how: Reading) -> tuple[Transcript, int]:
+    from firstwords.corpora.chat import read_chat
+
+    heard = read_chat(path, speakers=how.speakers, child=how.child, ages=how.ages)
+    require(
+        how.lexicon or heard.languages <= {"eng", "en"},
+        f"{path} is in {', '.join(sorted(heard.languages))}: give a lexicon's file, or 'letters'",
+    )
+    check_lengths(list(heard.utterances.values()), str(path))
+    text = _pronounced(heard.utterances, str(path), how.lexicon or "cmudict")
+    numbers = tuple(range(1, len(text.numbers) + 1))
+    return replace(text, numbers=numbers, left_out=(*heard.unread, *text.left_out)), len(numbers)
+
+
+def _pronounced(lines: Mapping[str, str], name: str, lexicon: str) -> Transcript:
+    from firstwords.corpora import lexicons
+
+    pronounce, kept, left_out = lexicons.pronouncer(lexicons.lexicon(lexicon)), {}, []
+    for number, (place, line) in enumerate(lines.items(), start=1):
+        try:
+            if words := pronounce(line):
+                kept[number] = words
+        except InputError as error:
+            left_out.append((place, str(error)))
+    require_most(left_out, len(kept) + len(left_out), f"utterances of {name}")
+    require(kept, f"{name} holds no utterance")
+    gold = from_words(kept.values())
+    return Transcript(name, name, gold.corpus, gold, tuple(kept), left_out=tuple(left_out))
