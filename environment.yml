@@ -24,7 +24,7 @@ dependencies:
   - numpy>=2.2
   - pandas>=2.2
   - papermill>=2.6
-  - pillow>=10
+  - pillow>=10.1
   - platformdirs
   - pooch>=1.8
   - praatio>=6

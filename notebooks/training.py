@@ -18,7 +18,7 @@
 # learn the task. The next three ask what else they learn on the way.
 
 # %% tags=["parameters", "hide-input"] mystnb={"code_prompt_show": "Show the parameters"}
-# "picture_book" (built in), "flickr8k", or its human recordings, "flickr_audio".
+# "picture_book" (built in), "flickr8k", its human recordings "flickr_audio", or your own list.
 corpus: str = "picture_book"
 # Training, development and test pictures. A corpus with fewer gives all that it has.
 pictures: list[int] = [1500, 200, 500]
@@ -48,6 +48,8 @@ batch_size: int = 40
 margin: float = 0.2
 # The optimiser's step size; 0 takes the recipe's.
 learning_rate: float = 0.0
+# Whether to put the sound and photos of a corpus that is not built in on the page.
+media: bool = False
 
 # %% tags=["hide-input"] mystnb={"code_prompt_show": "Show the imports"}
 from dataclasses import asdict
@@ -83,11 +85,14 @@ from firstwords.grounding.runs import train
 
 # %%
 data = captioned_pictures(corpus, pictures, voices=voices, rates=rates, unnamed=unnamed)
+tables.save_left_out("training", data.left_out)
 pairs = perceive(data, image_model)
 
 # %% tags=["remove-input"]
 page.say(f"This page ran on {data.description}. The image features are {image_model}'s.")
-cards.captions(data.train, range(len(data.train.lines))[2:30:7])
+if data.left_out:
+    page.say(f"Captions left out, which left_out.csv lists: {len(data.left_out):,}.")
+cards.captions(data.train, range(len(data.train.lines))[2:30:7], media=media)
 if not data.dev.recordings:
     words = data.dev.alignments().query("utterance == 0 and unit == 'word'")
     page.figure(
@@ -271,10 +276,10 @@ similarity = heard @ embed_images(best.trained, pairs["test"].images).T
 queries = data.test.picture_of.searchsorted([0, 1])
 page.say(f"{best.encoder.upper()} hears an utterance, and looks for its picture:")
 for query in queries:
-    cards.search(data.test, query, similarity, by_speech=True)
+    cards.search(data.test, query, similarity, by_speech=True, media=media)
 page.say("It sees a picture, and listens for its utterances:")
 for query in queries:
-    cards.search(data.test, query, similarity, by_speech=False)
+    cards.search(data.test, query, similarity, by_speech=False, media=media)
 
 # %% [markdown]
 # ## On photographs

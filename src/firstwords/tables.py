@@ -21,10 +21,16 @@ def save(chapter: str, **tables: pd.DataFrame) -> None:
         write(folder / f"{name}.csv", table)
 
 
+def left_out(items: Iterable[tuple[str, str]]) -> pd.DataFrame:
+    """What was left out of a corpus, why, and how often."""
+    rows = [(*item, times) for item, times in Counter(items).items()]
+    return pd.DataFrame(rows, columns=["item", "why", "value"])
+
+
 def save_left_out(chapter: str, items: Iterable[tuple[str, str]]) -> None:
-    """List in `left_out.csv` anything that was left out of a corpus, why, and how often."""
-    if rows := [(item, why, times) for (item, why), times in Counter(items).items()]:
-        save(chapter, left_out=pd.DataFrame(rows, columns=["item", "why", "value"]))
+    """Save that as a chapter's `left_out.csv`, unless it is empty."""
+    if len(table := left_out(items)):
+        save(chapter, left_out=table)
 
 
 def write(file: Path, table: pd.DataFrame) -> None:

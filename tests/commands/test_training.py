@@ -7,6 +7,7 @@ import sys
 import numpy as np
 import pytest
 import soundfile
+from PIL import Image
 from reference.toys import PAIRS
 
 from firstwords.cli import main
@@ -206,9 +207,30 @@ def test_human_recordings_are_learned_from_and_a_missing_one_is_named(
         noise = np.random.default_rng(n).normal(0, 0.1, 8000 + 1600 * n + 160 * i)
         soundfile.write(wavs / f"{n}_x_{i}.wav", noise, 16000)
     assert train(tmp_path / "model", "--data", "flickr_audio") == 0
-    assert "**Voices:** people's" in (tmp_path / "model" / "card.md").read_text(encoding="utf-8")
+    assert "**Voices:** those of its rec" in (tmp_path / "model" / "card.md").read_text(
+        encoding="utf-8"
+    )
     (pairs,) = perceive(saved.load(tmp_path / "model")[1].corpus(), "vgg16_fc1", ["dev"]).values()
     assert [len(frames) for frames in pairs.speech] == [71, 72, 81, 82]
     (wavs / "3_x_1.wav").unlink()
-    assert train(tmp_path / "other", "--data", "flickr_audio") == 2
-    assert "lacks 1 of a split's 4 recordings, such as 3_x_1.wav" in capsys.readouterr().err
+    assert train(tmp_path / "other", "--data", "flickr_audio") == 0
+    assert "captions left out: 1" in capsys.readouterr().err
+    assert "3_x.jpg#1,its recording is missing" in (tmp_path / "other" / "left_out.csv").read_text()
+
+
+def test_a_users_list_trains_holds_a_speaker_out_and_is_never_stale(tmp_path, capsys):
+    rows = ["image,audio,speaker,split"]
+    for n, split in enumerate(["train"] * 4 + ["dev"] * 3 + ["test"] * 2):
+        Image.new("RGB", (8, 8), (20 * n, 0, 0)).save(tmp_path / f"{n}.png")
+        soundfile.write(tmp_path / f"{n}.wav", np.random.default_rng(n).normal(0, 0.1, 8000), 16000)
+        rows.append(f"{n}.png,{n}.wav,{'bo' if n % 3 else 'ann'},{split}")
+    (listing := tmp_path / "mine.csv").write_text("\n".join(rows))
+    options = "--data", str(listing), "--image-model", "resnet18", "--unheard"
+    assert train(tmp_path / "model", *options, "cy") == 2
+    assert "cy says no caption" in capsys.readouterr().err
+    assert train(tmp_path / "model", *options, "ann") == 0
+    assert main(["recall", str(tmp_path / "model"), "--split", "dev", "--voice", "ann"]) == 0
+    assert "3 pictures, 1 utterances" in capsys.readouterr().out
+    soundfile.write(tmp_path / "1.wav", np.zeros(8000), 16000)
+    assert train(tmp_path / "model", *options, "ann") == 2
+    assert "mine.csv has changed" in capsys.readouterr().err

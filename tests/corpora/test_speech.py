@@ -108,11 +108,13 @@ def test_flickr8k_is_read_as_windows_saves_it(tmp_path, monkeypatch):
     }
     for name, lines in files.items():
         (folder.parent / name).write_bytes("\r\n".join(lines).encode("utf-8-sig"))
+    np.savez(folder.parent / "vgg16_fc1.npz")  # With ready-made features, no photo is opened.
     train = captioned_pictures("flickr8k", [9, 9, 2]).train
     assert train.pictures == (folder / "1_x.jpg", folder / "0_x.jpg")
     assert (train.texts[1:3], train.picture_of.tolist()) == (["Dog 1 .", "Dog 0 ."], [0, 0, 1, 1])
-    with pytest.raises(InputError, match=r"0_x\.jpg is listed twice"):
-        captioned_pictures("flickr8k", [9, 9, 9])
+    twice = captioned_pictures("flickr8k", [9, 9, 9])
+    assert twice.left_out[0] == ("0_x.jpg#0", "its picture is also in the train split")
+    assert len(twice.test.pictures) == 2
 
 
 def test_the_real_corpora_have_their_known_sizes(real, monkeypatch):

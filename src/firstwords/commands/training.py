@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -24,9 +25,16 @@ DEFAULTS["flickr_audio"] = DEFAULTS["flickr8k"]
 _RECIPE = ("width", "epochs", "batch_size", "learning_rate", "augment", "bfloat16")
 
 
+def _defaults(data: str) -> dict[str, Any]:
+    """A user's own corpus is trained like Flickr8k, on all its pictures."""
+    if data in DEFAULTS or not (Path(data).expanduser().exists() or Path(data).suffix):
+        return DEFAULTS[choose("corpus", data, DEFAULTS)]
+    return DEFAULTS["flickr8k"] | {"pictures": [10**9] * 3}
+
+
 def _train(args: argparse.Namespace) -> None:
     given = {name: value for name, value in vars(args).items() if value is not None}
-    chosen = DEFAULTS[choose("corpus", args.data, DEFAULTS)] | given
+    chosen = _defaults(args.data) | given
 
     from firstwords.grounding import processes
     from firstwords.grounding.folders import train_into
@@ -36,7 +44,9 @@ def _train(args: argparse.Namespace) -> None:
     recipe = named_recipe(args.recipe, **{name: chosen.get(name) for name in _RECIPE})
     data = args.data, chosen["pictures"], chosen["image_model"]
     settings = Settings(args.encoder, recipe, args.seed, *data, args.unheard)
-    folder = args.out or Path("_build", "models", f"{args.data}-{args.encoder}")
+    folder = args.out or Path(
+        "_build", "models", f"{Path(args.data).resolve().stem}-{args.encoder}"
+    )
     with processes.joined():
         if train_into(folder, settings, test=args.test):
             print(folder.resolve())
@@ -50,9 +60,12 @@ def _recall(args: argparse.Namespace) -> None:
     from firstwords.grounding.training import search
 
     run, settings = load(args.model)
-    data = choose("corpus", args.data or settings.data, DEFAULTS)
-    usual = settings.pictures if data == settings.data else DEFAULTS[data]["pictures"]
+    data = args.data or settings.data
+    usual = settings.pictures if data == settings.data else _defaults(data)["pictures"]
     corpus = captioned_pictures(data, args.pictures or usual)
+    if corpus.left_out:
+        example = ": ".join(corpus.left_out[0])
+        print(f"captions left out: {len(corpus.left_out):,}, such as {example}", file=sys.stderr)
     (pairs,) = perceive(corpus, settings.image_model, [args.split]).values()
     if args.voice:
         pairs = pairs.only(spoken_by(corpus.splits[args.split], args.voice))
@@ -80,7 +93,9 @@ def add_to(commands: Any) -> None:
     train = commands.add_parser("train", help="train one model, alone or under torchrun")
     train.add_argument("--encoder", default="cnn0", help="cnn0 (default), cnn1 or rnn")
     train.add_argument(
-        "--data", default="picture_book", help="picture_book (default), flickr8k or flickr_audio"
+        "--data",
+        default="picture_book",
+        help="picture_book (default), flickr8k, flickr_audio or a path",
     )
     train.add_argument("--out", type=Path, help="default: _build/models/DATA-ENCODER")
     train.add_argument("--recipe", default="quick", help="quick (default) or paper")
@@ -93,7 +108,9 @@ def add_to(commands: Any) -> None:
     train.add_argument("--bfloat16", help="default: where the device has it", **switch)
     train.add_argument("--seed", type=int, default=0, help="default: 0")
     train.add_argument("--image-model", help="resnet18 or vgg16_fc1; default: by corpus")
-    train.add_argument("--unheard", default="", metavar="VOICE", help="leave this voice out")
+    train.add_argument(
+        "--unheard", default="", metavar="VOICE", help="leave this voice or speaker out"
+    )
     train.add_argument("--test", action="store_true", help="score the test split for the card")
     train.set_defaults(run=_train)
 

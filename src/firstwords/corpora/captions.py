@@ -7,11 +7,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from firstwords.corpora.audio import Recording
 from firstwords.corpora.flite import VOICES
 from firstwords.corpora.pictures import Picture
 from firstwords.corpora.synthesis import SHARD, Line, shards, speech
 from firstwords.errors import choose, require
 
+LONGEST_RECORDING = 120  # seconds
 RATES = (0.85, 1.0, 1.15)
 
 
@@ -30,7 +32,9 @@ class Split:
         return [line.text for line in self.lines]
 
     def audio(self, index: int) -> np.ndarray:
-        """The 16-bit samples of one caption."""
+        """The samples of one caption: of 16 bits from flite, and between -1 and 1 from a file."""
+        if self.recordings:
+            return Recording(self.recordings[index], "", 0, LONGEST_RECORDING).samples()
         shard = speech(*shards(self.lines)[index // SHARD])
         return np.split(shard["samples"], np.cumsum(shard["lengths"]))[index % SHARD]
 
@@ -54,6 +58,7 @@ class CaptionedPictures:
     dev: Split
     test: Split
     folder: Path | None = None  # where ready-made image features are looked for
+    left_out: tuple[tuple[str, str], ...] = ()  # what, and why
 
     @property
     def splits(self) -> dict[str, Split]:

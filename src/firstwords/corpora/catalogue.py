@@ -6,11 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from firstwords.corpora import downloads
+from firstwords.corpora.assembly import assemble
 from firstwords.corpora.captions import RATES, CaptionedPictures
-from firstwords.corpora.flickr8k import flickr8k
-from firstwords.corpora.flickr_audio import flickr_audio
+from firstwords.corpora.flickr8k import flickr8k, flickr_audio
 from firstwords.corpora.flite import VOICES, say
 from firstwords.corpora.lexicons import IPA
+from firstwords.corpora.listings import items
 from firstwords.corpora.phonemes import Word, from_words
 from firstwords.corpora.picture_book import UNNAMED, picture_book
 from firstwords.corpora.reading import Reading, read_text
@@ -18,6 +19,7 @@ from firstwords.corpora.text import read_lines
 from firstwords.corpora.transcripts import Transcript, parse
 from firstwords.errors import InputError, choose, require
 
+CAPTIONED = ("picture_book", "flickr8k", "flickr_audio")
 LANGUAGES = ("english", "german", "spanish")
 # Diphthongs and syllabic consonants included. Model-labelled, from the words that hold each symbol.
 _VOWELS = {
@@ -36,12 +38,17 @@ def captioned_pictures(
     rates: Sequence[float] = RATES,
     unnamed: float = UNNAMED,
 ) -> CaptionedPictures:
-    """A corpus for Part I, with this many training, development and test pictures."""
+    """A corpus for Part I, by name or path, with at most so many pictures in each split."""
     require(
         len(pictures) == 3 and min(pictures) >= 2,
         f"pictures takes three numbers of 2 or more (training, development, test), not {pictures}",
     )
-    if choose("corpus", name, ("picture_book", "flickr8k", "flickr_audio")) == "flickr_audio":
+    if name not in CAPTIONED and ((path := Path(name).expanduser()).exists() or path.suffix):
+        (root, listed), title = items(path), path.resolve().name
+        heard = "their recordings" if any(i.audio for i in listed) else "captions spoken by flite"
+        corpus = title, f"the pictures of {title}, with {heard}"
+        return assemble(corpus, root, listed, pictures, voices=voices, rates=rates)
+    if choose("corpus", name, CAPTIONED) == "flickr_audio":
         return flickr_audio(pictures)
     if name == "flickr8k":
         return flickr8k(pictures, voices=voices, rates=rates)

@@ -1,6 +1,9 @@
 """Reading and writing text files by lines."""
 
+import csv
 import io
+import itertools
+import operator
 import sys
 from pathlib import Path
 
@@ -19,6 +22,19 @@ def read_lines(file: Path, *, stripped: bool = True) -> list[str]:
     if b"\0" in content:
         raise InputError(f"{file}: this is binary or UTF-16; save it as UTF-8 text")
     return list(map(str.strip if stripped else str.rstrip, lines))
+
+
+def read_rows(file: Path) -> list[list[str]]:
+    """The cells of a CSV file, parted by whichever of , ; and tab its first row has most of."""
+    lines = list(itertools.dropwhile(operator.not_, read_lines(file, stripped=False)))
+    delimiter = max(",;\t", key="".join(lines[:1]).count)
+    rows = csv.reader(
+        (f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True, strict=True
+    )
+    try:
+        return [[" ".join(cell.splitlines()).strip() for cell in row] for row in rows]
+    except csv.Error as error:
+        raise InputError(f"{file}, line {rows.line_num}: {error}; check its quotes") from error
 
 
 def write_lines(file: Path | None, lines: list[str]) -> None:

@@ -33,9 +33,11 @@ def _card(label: str, text: str, picture: Picture | None, samples: np.ndarray | 
     return f"<div>{image}<p><small>{escape(label)}</small><br>{escape(text)}</p>{audio}</div>"
 
 
-def _caption(split: Split, index: int, label: str, *, seen: bool = True, heard: bool = True) -> str:
+def _caption(
+    split: Split, index: int, label: str, media: bool, *, seen: bool = True, heard: bool = True
+) -> str:
     line, picture = split.lines[index], split.pictures[split.picture_of[index]]
-    if not isinstance(picture, Scene):
+    if not (media or isinstance(picture, Scene)):
         return _card(
             label, line.text if heard else f"A photo described as: {line.text}", None, None
         )
@@ -47,12 +49,11 @@ def _cards(cards: Iterable[str]) -> None:
     html(f'<div class="cards">{"".join(cards)}</div>')
 
 
-def captions(split: Split, indices: Sequence[int]) -> None:
-    """Show some captions, labelled with their voices."""
-    lines = {index: split.lines[index] for index in indices}
-    _cards(
-        _caption(split, i, f"voice {line.voice}, rate {line.rate:g}") for i, line in lines.items()
-    )
+def captions(split: Split, indices: Sequence[int], *, media: bool = False) -> None:
+    """Show some captions, labelled with flite's voices. No person is named."""
+    labels = {i: f"voice {split.lines[i].voice}, rate {split.lines[i].rate:g}" for i in indices}
+    labels = dict.fromkeys(labels, "a recording") if split.recordings else labels
+    _cards(_caption(split, index, label, media) for index, label in labels.items())
 
 
 def utterances(speech: AlignedSpeech, labelled: dict[str, int], *, media: bool = False) -> None:
@@ -67,16 +68,18 @@ def utterances(speech: AlignedSpeech, labelled: dict[str, int], *, media: bool =
     _cards(card(label, index) for label, index in labelled.items())
 
 
-def search(split: Split, index: int, similarity: np.ndarray, *, by_speech: bool) -> None:
+def search(
+    split: Split, index: int, similarity: np.ndarray, *, by_speech: bool, media: bool = False
+) -> None:
     """Show what a caption finds among the pictures, or what its picture finds among the captions.
 
     `similarity` has a row for each caption and a column for each picture.
     """
     own = split.picture_of[index]
     found = np.argsort(-(similarity[index] if by_speech else similarity[:, own]))[:3]
-    cards = [_caption(split, index, "the query", seen=not by_speech, heard=by_speech)]
+    cards = [_caption(split, index, "the query", media, seen=not by_speech, heard=by_speech)]
     for place, each in enumerate(found, start=1):
         caption = int(np.argmax(split.picture_of == each)) if by_speech else each
         label = f"answer {place}" + ", its own" * bool(split.picture_of[caption] == own)
-        cards.append(_caption(split, caption, label, seen=by_speech, heard=not by_speech))
+        cards.append(_caption(split, caption, label, media, seen=by_speech, heard=not by_speech))
     _cards(cards)

@@ -31,9 +31,9 @@ def card(
     synthetic = f"{', '.join(voices)}. All are synthetic: it has heard no person"
     facts = {
         "Data": f"{corpus.description}; {len(corpus.train.pictures):,} training pictures",
-        "Voices": "people's" if corpus.train.recordings else synthetic,
+        "Voices": "those of its recordings" if corpus.train.recordings else synthetic,
         "Pictures": f"seen as the frozen features {settings.image_model}",
-        "Terms": TERMS[corpus.name],
+        "Terms": TERMS.get(corpus.name, "Those of the data that it learned from"),
         "Width": f"{run.recipe.width:g} of the paper's; "
         f"{sum(weight.numel() for weight in run.trained.parameters()):,} weights in half precision",
         "Recipe": f"{name}: {', '.join(f'{key} {value}' for key, value in recipe.items())}",

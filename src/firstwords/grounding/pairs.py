@@ -48,10 +48,16 @@ def _speech(split: Split) -> Sequence[np.ndarray]:
 
 
 def spoken_by(split: Split, voice: str) -> np.ndarray:
-    """Mark the captions that one voice says."""
-    choose("voice", voice, VOICES)
-    require(not split.recordings, "people say these captions, and none of flite's voices does")
+    """Mark the captions that one of flite's voices says, or one speaker of the recordings."""
+    if not split.recordings:
+        choose("voice", voice, VOICES)
     return np.array([line.voice == voice for line in split.lines])
+
+
+def check_voice(corpus: CaptionedPictures, voice: str) -> None:
+    """Refuse a voice that says nothing in any split."""
+    heard = any(spoken_by(split, voice).any() for split in corpus.splits.values())
+    require(heard, f"{voice} says no caption of {corpus.name}: name one of its speakers")
 
 
 def without_voice(

@@ -6,17 +6,16 @@ from pathlib import Path
 import numpy as np
 
 from firstwords.corpora.audio import Recording
+from firstwords.corpora.captions import LONGEST_RECORDING
 from firstwords.corpora.synthesis import SHARD
 from firstwords.grounding.logmel import packed_features
 from firstwords.mapped import stored_rows
 from firstwords.store import Arrays, Stored
 
-LONGEST = 60  # seconds that are read of a file
-
 
 @Stored
 def _recording_features(files: Sequence[Path]) -> Arrays:
-    return packed_features(Recording(file, "", 0, LONGEST).samples() for file in files)
+    return packed_features(Recording(file, "", 0, LONGEST_RECORDING).samples() for file in files)
 
 
 def recording_features(files: Sequence[Path]) -> Sequence[np.ndarray]:

@@ -25,10 +25,11 @@ class Settings:
     pictures: list[int]  # for training, development and test
     image_model: str
     unheard: str = ""  # a voice that is left out of training and development
+    contents: str = ""  # the digest of a user's own corpus
 
     def __post_init__(self) -> None:
         choose("encoder", self.encoder, ENCODERS)
-        if self.unheard:
+        if self.unheard and self.data in ("picture_book", "flickr8k"):
             choose("voice", self.unheard, VOICES)
         require(0 <= self.seed < 2**63, f"seed must be 0 or more, and below 2^63, not {self.seed}")
 

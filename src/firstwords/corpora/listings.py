@@ -1,0 +1,132 @@
+"""Lists of captioned pictures: CSV, COCO, Karpathy, SpokenCOCO, Places Audio and SPEECH-COCO."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from firstwords.corpora.text import read_rows
+from firstwords.errors import InputError, require
+
+_SPLIT = re.compile("(?<![a-z])(train|val|dev|test)(?![a-z])")
+_LISTING = re.compile(r".*\.[ct]sv|(captions|dataset|spokencoco|train|val|dev|test).*\.json")
+
+
+class Item(NamedTuple):
+    """One caption, written or spoken. Its files are named as its list names them."""
+
+    place: str  # where it stands, for messages
+    image: str
+    caption: str | Path = ""  # or a JSON file of SPEECH-COCO that holds it
+    audio: str = ""
+    speaker: str = ""
+    split: str = ""
+
+
+def items(path: Path) -> tuple[Path, list[Item]]:
+    """The folder under which a list's files lie, and its items.
+
+    A folder must hold one set of lists. A list with `train` in its name brings in its fellows.
+    """
+    if path.is_dir() and (speech := sorted(path.glob("*2014/wav"))):
+        return path, [item for folder in speech for item in _speech_coco(folder, path)]
+    folders = [path, path / "annotations", path / "metadata"] if path.is_dir() else [path.parent]
+    near = sorted(file for folder in folders for file in folder.glob("[!.]*"))
+    if path.is_dir():
+        files = [file for file in near if _LISTING.fullmatch(file.name.lower())]
+        require(files, f"{path} holds no list of captions: give a CSV or JSON file")
+        names = ", ".join(file.name for file in files)
+        require(len(set(map(_family, files))) == 1, f"{path} holds {names}: give one of them")
+    elif _split_of(path) == "train":
+        files = [path, *(file for file in near if file != path and _family(file) == _family(path))]
+    else:
+        files = [path]
+    home = files[0].resolve().parent
+    root = home.parent if home.name in ("annotations", "metadata") else home
+    found = [item for file in files for item in _listed(file)]
+    require(found, f"{path} lists no picture")
+    return root, found
+
+
+def _family(file: Path) -> str:
+    return _SPLIT.sub("", file.name.lower())
+
+
+def _split_of(file: Path) -> str:
+    return named[1] if (named := _SPLIT.search(file.name.lower())) else ""
+
+
+def _listed(file: Path) -> list[Item]:
+    if file.suffix.lower() != ".json":
+        return list(_table(file))
+    try:
+        return [
+            Item(f"{file.name}, caption {number}", *(str(field or "").strip() for field in fields))
+            for number, fields in enumerate(
+                _json(json.loads(file.read_bytes()), _split_of(file)), 1
+            )
+        ]
+    except OSError as error:
+        raise InputError(f"{file}: {error.strerror}") from error
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        kinds = "COCO's captions, Karpathy's, SpokenCOCO's or Places Audio's"
+        raise InputError(f"{file} is not JSON like {kinds}") from error
+
+
+def _json(content: Any, split: str) -> Iterator[tuple[Any, ...]]:
+    """The image, caption, audio, speaker and split of each caption."""
+    if "annotations" in content:  # COCO
+        names = {image["id"]: image["file_name"] for image in content["images"]}
+        for each in content["annotations"]:
+            yield names.get(each["image_id"]), each["caption"], "", "", split
+    elif "images" in content:  # Karpathy
+        for image in content["images"]:
+            name = Path(image.get("filepath", ""), image["filename"])
+            yield from ((name, each["raw"], "", "", image["split"]) for each in image["sentences"])
+    else:  # SpokenCOCO, and Places Audio, whose base paths count only once they have been edited
+        bases = [Path(content.get(f"{kind}_base_path", "")) for kind in ("image", "audio")]
+        pictures, sounds = (
+            base if base.is_absolute() and base.is_dir() else Path() for base in bases
+        )
+        for image in content["data"]:
+            for each in image.get("captions", [image]):
+                text, wav = each.get("text", each.get("asr_text")), sounds / each["wav"]
+                yield pictures / image["image"], text, wav, each.get("speaker"), split
+
+
+def _table(file: Path) -> Iterator[Item]:
+    head, *rows = read_rows(file) or [[]]
+    names = [name.lower() for name in head]
+    require(
+        "image" in names and {"caption", "audio"} & {*names},
+        f"{file}: the first row must name the columns image, and caption or audio",
+    )
+    for number, row in enumerate(rows, start=2):
+        require(
+            not any(row[len(names) :]),
+            f"{file}, row {number}, has more cells than the first: put its caption in quotes",
+        )
+        if any(row):
+            cells = dict(zip(names, row, strict=False))
+            item = Item(f"{file.name}, row {number}", *(cells.get(n, "") for n in Item._fields[1:]))
+            yield item._replace(split=item.split or _split_of(file))
+
+
+def _speech_coco(wavs: Path, root: Path) -> Iterator[Item]:
+    """Its files are named IMAGE_CAPTION_SPEAKER_DISFLUENCY_SPEED."""
+    part = wavs.parent.name
+    for wav in sorted(wavs.glob("[0-9]*_*_*.wav")):
+        image, _, speaker, *_ = wav.stem.split("_")
+        audio, words = wav.relative_to(root).as_posix(), wavs.parent / "json" / f"{wav.stem}.json"
+        yield Item(audio, f"COCO_{part}_{image:0>12}.jpg", words, audio, speaker, part[:-4])
+
+
+def caption_of(item: Item) -> str:
+    """An item's words. A recording can do without them."""
+    if isinstance(item.caption, str):
+        return item.caption
+    try:
+        return str(json.loads(item.caption.read_bytes())["synthesisedCaption"])
+    except (OSError, ValueError, LookupError, TypeError):
+        return ""
