@@ -3,6 +3,7 @@
 import functools
 import inspect
 import os
+import shutil
 import uuid
 import zipfile
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -51,6 +52,8 @@ def whole_or_not(file: Path) -> Iterator[BinaryIO]:
     partial = file.with_suffix(f".{uuid.uuid4().hex}.part")
     try:
         with partial.open("wb") as stream:
+            if file.exists():
+                shutil.copymode(file, partial)
             yield stream
         partial.replace(file)
     finally:

@@ -2,6 +2,8 @@ import functools
 import hashlib
 import http.server
 import io
+import subprocess
+import sys
 import tarfile
 import threading
 import zipfile
@@ -95,7 +97,7 @@ def test_a_tar_archive_is_unpacked_unless_it_would_leave_its_folder(
         archive.addfile(tarfile.TarInfo(member))
     server.offer("sound.tar.gz", content.getvalue(), provides="wavs")
     assert main(["data", "brent"]) == status
-    kept = [file for file in (tmp_path / "data").rglob("*") if file.is_file()]
+    kept = [file for file in (tmp_path / "data").rglob("[!.]*") if file.is_file()]
     assert kept == [server.folder / member] * (not status)
 
 
@@ -103,3 +105,37 @@ def test_the_brent_checksums_are_those_of_the_corpus(real):
     for download in downloads.SOURCES["brent"].downloads:
         content = real(f"brent/{download.provides[0]}").read_bytes()
         assert hashlib.sha256(content).hexdigest() == download.checksum
+
+
+def fetching(server, change=""):
+    """`firstwords data brent` in a process of its own, after a change to its Python."""
+    script = f"""import os, pathlib, resource, sys
+from firstwords.cli import main
+from firstwords.corpora import downloads
+from firstwords.corpora.downloads import Download, Source
+downloads.SOURCES = {downloads.SOURCES!r}
+{change}
+sys.exit(main(["data", "brent"]))"""
+    return subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.DEVNULL)
+
+
+@pytest.mark.parametrize(
+    ("change", "status"),
+    [
+        ("pathlib.Path.rename = lambda *_: os.kill(os.getpid(), 9)", -9),
+        ("resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))", 2),
+    ],
+    ids=["killed", "the disk is full"],
+)
+def test_a_download_that_dies_leaves_nothing_in_the_way(change, status, server):
+    server.offer("words.txt", content := b"yu want\n" * 1000)
+    assert fetching(server, change).wait(60) == status
+    assert downloads.missing("brent")
+    assert main(["data", "brent"]) == 0
+    assert [file.read_bytes() for file in server.folder.iterdir()] == [content]
+
+
+def test_two_runs_at_once_download_once(server):
+    server.offer("words.txt", b"yu want\n")
+    assert [each.wait(60) for each in (fetching(server), fetching(server))] == [0, 0]
+    assert server.requests == ["/words.txt"]

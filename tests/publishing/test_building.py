@@ -1,7 +1,9 @@
 """The publishing machinery, on a book of two very short chapters."""
 
 import shutil
+import signal
 import subprocess
+import sys
 
 import pytest
 from filelock import FileLock
@@ -110,6 +112,39 @@ def test_a_folder_of_the_users_or_in_use_is_left_alone(root, tmp_path):
     build(out := tmp_path / "out", {}, profile="demo", root=root, rendered=False)
     with FileLock(out / ".lock"), pytest.raises(InputError, match="another run"):
         build(out, {}, profile="demo", root=root)
+
+
+def started(root, out, change=""):
+    """A build of chapter two in a process of its own, after a change to its Python."""
+    script = f"""import os, pathlib, resource, sys
+from firstwords.publishing.book import build
+root, out = map(pathlib.Path, sys.argv[1:])
+{change}
+build(out, {{"two": {{"by": [3]}}}}, profile="demo", root=root, rendered=False)"""
+    command = [sys.executable, "-c", script, root, out]
+    return subprocess.Popen(command, stderr=subprocess.DEVNULL, start_new_session=True)
+
+
+DIE = "lambda *_: os.killpg(0, 9)"
+MISHAPS = {
+    "killed while writing": f"import nbformat; nbformat.write = {DIE}",
+    "killed with the old notebooks moved away": f"""replace = pathlib.Path.replace
+pathlib.Path.replace = lambda a, b: ({DIE} if a.name == "notebooks" else replace)(a, b)""",
+    "the disk is full": "resource.setrlimit(resource.RLIMIT_FSIZE, (900, 900))",
+}
+
+
+@pytest.mark.parametrize("mishap", MISHAPS)
+def test_a_build_that_dies_loses_no_chapter(mishap, root, tmp_path):
+    options = {"profile": "demo", "root": root, "rendered": False}
+    build(out := tmp_path / "out", {"one": {}}, **options)
+    good = snapshot(out)
+    assert started(root, out, MISHAPS[mishap]).wait(120) == (
+        -signal.SIGKILL if "killed" in mishap else 1
+    )
+    build(out, {}, **options)
+    assert snapshot(out) == good
+    assert not (out / ".draft").exists()
 
 
 def test_plain_jupyter_book_executes_chapters_and_fails_with_them(root):

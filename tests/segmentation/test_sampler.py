@@ -164,7 +164,10 @@ def test_no_kernel_reads_or_writes_outside_its_arrays(tmp_path, monkeypatch):
 import random
 from firstwords.corpora.phonemes import from_words
 from firstwords.segmentation.chains import segment
-from firstwords.segmentation.models import Bigram, Unigram, Vocabulary
+from firstwords.segmentation.models import Bidirectional, Bigram, Trigram, Unigram, Vocabulary
+from firstwords.segmentation.grammar import SHAPES, SIDES, Grammar
+from firstwords.segmentation.methods import Method
+from firstwords.segmentation.sampler import schedule
 rng = random.Random(0)
 for seed in range(150):
     units, longest = "abcdefgh"[: rng.randint(1, 8)], rng.choice([1, 3, 9, 70, 400])
@@ -173,6 +176,12 @@ for seed in range(150):
     alpha, p_stop = 10 ** rng.uniform(-3, 6), rng.choice([0.001, 0.5, 0.999])
     for model in Unigram(alpha, p_stop), Bigram(alpha, alpha, p_stop):
         segment(from_words(lines).corpus, model, sweeps=5, seed=seed, vocabulary=known)
+    wider = rng.choice([Unigram, Bigram, Trigram, Bidirectional])
+    model = wider(alpha, p_stop=p_stop, discount=rng.choice([0, 0.99]), inferred=seed % 3 == 0)
+    segment(from_words(lines).corpus, model, sampler=rng.choice(["site", "block"]), sweeps=3)
+    if seed % 4 == 0:
+        grammar = Grammar(None, rng.randint(0, 5), rng.choice(SIDES), rng.choice(list(SHAPES)))
+        Method(grammar, schedule(sweeps=5, model=grammar), 1).segment(from_words(lines).corpus)
 """
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import platformdirs
+from filelock import FileLock
 
 from firstwords.errors import InputError, choose, require
 
@@ -121,7 +122,11 @@ def fetch(name: str, *, stand_ins: bool = True) -> Path:
             f"unset it and run 'firstwords data {name}', or point FIRSTWORDS_DATA at your copy",
         )
         try:
-            _install(download, folder(name))
+            target = folder(name)
+            target.mkdir(parents=True, exist_ok=True)
+            with FileLock(target.parent / f".{target.name}.lock"):
+                if download in missing(name, stand_ins=stand_ins):  # Another run may have got it.
+                    _install(download, target)
         except (OSError, tarfile.TarError) as error:
             raise InputError(
                 f"cannot download {download.url} ({type(error).__name__}): check the network and "
@@ -133,7 +138,8 @@ def fetch(name: str, *, stand_ins: bool = True) -> Path:
 def _install(download: Download, target: Path) -> None:
     import pooch
 
-    target.mkdir(parents=True, exist_ok=True)
+    for killed in target.glob(".download-*"):
+        shutil.rmtree(killed)
     pooch.get_logger().setLevel("WARNING")
     downloader = pooch.HTTPDownloader(progressbar=True, timeout=20, chunk_size=1 << 20)
     name = download.url.rpartition("/")[2]

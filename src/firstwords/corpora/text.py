@@ -38,10 +38,15 @@ def read_rows(file: Path) -> list[list[str]]:
 
 
 def write_lines(file: Path | None, lines: list[str]) -> None:
-    """Write lines as UTF-8 to a file, or with None to standard output."""
+    """Write lines as UTF-8 to a file, whole or not at all, or with None to standard output."""
     content = "".join(f"{line}\n" for line in lines).encode()
-    if file:
+    if file and file.exists() and not file.is_file():  # such as a pipe
         file.write_bytes(content)
+    elif file:
+        from firstwords.store import whole_or_not
+
+        with whole_or_not(file.resolve()) as stream:
+            stream.write(content)
     else:
         sys.stdout.buffer.write(content)
         sys.stdout.flush()

@@ -74,7 +74,7 @@ def _draft(out: Path, profile: str) -> Iterator[Path]:
     if not ours:
         (out / MANIFEST).write_text(manifest, encoding="utf-8")
     with sole_writer(out):
-        shutil.rmtree(draft, ignore_errors=True)  # what a killed build left
+        _clear(draft)  # what a killed build left
         try:
             for part in ("notebooks", "tables"):
                 (out / part).mkdir(exist_ok=True)
@@ -86,7 +86,15 @@ def _draft(out: Path, profile: str) -> Iterator[Path]:
                     (out / new.name).rename(draft / f"old-{new.name}")
                 new.replace(out / new.name)
         finally:
-            shutil.rmtree(draft, ignore_errors=True)
+            _clear(draft)
+
+
+def _clear(draft: Path) -> None:
+    """Remove a draft, but first put back any part of the book whose successor never arrived."""
+    for old in draft.glob("old-*"):
+        if not (place := draft.parent / old.name.removeprefix("old-")).exists():
+            old.rename(place)
+    shutil.rmtree(draft, ignore_errors=True)
 
 
 def export(folder: Path, names: list[str], root: Path = ROOT) -> list[Path]:
