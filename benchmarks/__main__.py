@@ -12,6 +12,7 @@ from benchmarks import (
     learners,
     learning,
     memory,
+    readers,
     segmentation,
     training,
 )
@@ -29,6 +30,7 @@ benchmarks = {
     "scaling": segmentation.scaling,
     "learners": learners.speed,
     "wider": learners.wider,
+    "readers": readers.speed,
     "training": training.steps,
     "memory": memory.sizes,
     "analysis": analysis.battery,

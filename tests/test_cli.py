@@ -247,6 +247,7 @@ def test_a_wider_model_segments_and_its_words_can_be_kept(options, run):
         ("--chains 4 --seed -1", "not -1"),
         ("--model trigram --vocabulary v", "a vocabulary needs"),
         ("--child Ann", "no .cha file"),
+        ("-o play.cha", "would be a transcript"),
         ("--gold g", "--gold is for"),
         ("--lexicon v -o v", "is an input"),
         ("--lexicon letters --gold g --left-out g", "another output"),

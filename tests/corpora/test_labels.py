@@ -43,7 +43,7 @@ FORMATS = {
     "TIMIT": lambda w, p: {"A.WRD": ticks(w, 16000, "h#"), "a.PHN": ticks(p, 16000, "h#")},
     "Buckeye": lambda w, p: {
         "a.words": xlabel(w, "<SIL>", "; d aa g; d ao g; NN"),
-        "a.phones": xlabel(p, "VOCNOISE", "; *"),
+        "a.phones": [*xlabel(p, "IVER-LAUGH", "; *"), "0.999"],
     },
     "xlabel": lambda w, p: {"lab/a.lab": xlabel(p, "pau"), "wrd/a.lab": xlabel(w, "pau")},
     "HTK": lambda w, p: {"a.lab": ticks(p, 10**7, "sil"), "words/a.lab": ticks(w, 10**7, "sp")},
@@ -112,8 +112,9 @@ def test_a_transcript_beside_a_textgrid_is_passed_over_and_alone_is_explained(tm
 @pytest.mark.parametrize(
     ("files", "cause"),
     [
-        ({"x.ctm": ["a 1 0.1 0.2 dog", "a 1 0.3 dog"]}, r"x.ctm, line 2: expected"),
-        ({"x.ctm": ["a 1 0.1 nan dog"]}, r"x.ctm, line 1: expected"),
+        ({"x.ctm": ["a 1 0.1 0.2 dog", "a 1 0.3 dog"]}, "line 2 of its CTM needs"),
+        ({"x.ctm": ["a 1 0.1 nan dog"]}, "line 1 of its CTM needs"),
+        ({"ctm": ["a 1 0.1 0.2 17"]}, "phones are numbers"),
         ({"x.ctm": ["a 1 0.9 0.5 dog"]}, "run past its audio"),
         ({"a.phn": ["0.1 0.2 d"]}, ".phn file cannot be read"),
         ({"a.lab": ["#", "0.5 125 pau"]}, "all silences"),
@@ -122,6 +123,27 @@ def test_a_transcript_beside_a_textgrid_is_passed_over_and_alone_is_explained(tm
 def test_bad_labels_name_their_cause(files, cause, tmp_path):
     with pytest.raises(InputError, match=cause):
         tokens(tmp_path, files)
+
+
+def test_labels_never_go_to_another_speaker_and_a_tie_goes_to_nobody(tmp_path):
+    for speaker, names in {"bdl": "1234", "clb": "234"}.items():
+        (folder := tmp_path / f"cmu_us_{speaker}" / "wav").mkdir(parents=True)
+        for name in names:
+            soundfile.write(folder / f"{name}.wav", QUIET, 16000)
+    for place in ("clb/1", "clb/2", "clb/3", "bdl/2", "bdl/3", "4"):
+        (file := tmp_path / "labels" / f"{place}.wrd").parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(f"0 800 {place}")
+    (speech,) = read_folder(tmp_path)
+    assert speech.texts == ["bdl/2", "bdl/3", "clb/2", "clb/3"]
+
+
+def test_files_of_one_recording_each_are_judged_together_and_fail_alone(tmp_path):
+    for name, words in {"a": "it is me", "b": "hello there everyone", "c": ""}.items():
+        soundfile.write(tmp_path / f"{name}.wav", QUIET, 16000)
+        rows = [f"{name} 1 0.{n} 0.1 {word}" for n, word in enumerate(words.split(" "))]
+        (tmp_path / f"{name}.ctm").write_text("\n".join(rows))
+    (speech,) = read_folder(tmp_path)
+    assert (speech.units, [name for name, _ in speech.left_out]) == (["word"], ["c.wav"])
 
 
 def test_a_ctm_serves_many_recordings_and_its_channels_are_speakers(tmp_path):

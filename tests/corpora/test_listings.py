@@ -12,6 +12,7 @@ import soundfile
 from PIL import Image
 
 from firstwords.corpora.catalogue import captioned_pictures
+from firstwords.corpora.listings import items
 from firstwords.corpora.pictures import pixels
 from firstwords.errors import InputError
 
@@ -155,9 +156,29 @@ def test_no_picture_or_copy_of_one_is_in_two_splits_whatever_the_list_says(seed,
     shown = [file.read_bytes() for split in corpus.splits.values() for file in split.pictures]
     assert len(shown) == len(set(shown)) == 80
     assert len(contents(corpus)) + len(corpus.left_out) == len(rows)
-    if len(given) == 1:
+    if given == [""]:
         again = read(sheet(tmp_path / "mine.csv", rows[:80][::-1]))
         assert set(contents(again)) == set(contents(read(sheet(tmp_path / "mine.csv", rows[:80]))))
+
+
+def test_a_marked_test_set_stays_whole_and_fellow_lists_are_found(home):
+    for number in range(8, 60):
+        photo(home / f"{number}.png", number)
+    rows = [[f"{n}.png", "a dog", split * (n < 20)] for n in range(60) for split in ("test", "")]
+    corpus = read(sheet(home / "mine.csv", rows))
+    assert ([p.stem for p in corpus.test.pictures], corpus.left_out) == ([*map(str, range(20))], ())
+    for name, split in {"validation": "val", "testing": "test", "training": "train"}.items():
+        file = sheet(home / f"{name}.csv", [row[:2] for row in ROWS if row[2] == split])
+    assert contents(read(file)) == WANTED
+
+
+def test_a_tsv_keeps_its_quotation_marks(home):
+    texts = ['"A dog', '"Stop" it says', 'a 40"', *TEXTS[3:]]
+    rows = [
+        f"{image}\t{text}\t{split}" for (image, _, split), text in zip(ROWS, texts, strict=True)
+    ]
+    (file := home / "mine.tsv").write_text("\n".join(["image\tcaption\tsplit", *rows]))
+    assert [text for *_, text in contents(read(file))] == texts
 
 
 def test_a_few_bad_items_are_left_out_and_most_are_an_error(home):
@@ -197,10 +218,11 @@ def test_bad_recordings_are_found_before_any_is_used(home):
     [
         ("a.csv", b"", "must name the columns"),
         ("a.csv", b"image,caption\n", "lists no picture"),
-        ("a.csv", b"image,caption\n0.png,a dog, a cat\n", "row 2, has more cells"),
+        ("a.csv", b"image,caption\n0.png,a dog, a cat\n", "row 2: it has too many cells"),
         ("a.csv", b'image,caption\n0.png,"a dog\n1.png,a cat\n', "check its quotes"),
         ("a.csv", b"image,caption\n0.png,caf\xe9\n", "not UTF-8"),
-        ("a.csv", b"image,caption,split\n0.png,a dog,tarin\n", "did you mean 'train'"),
+        ("a.csv", b"image,caption,split\n0.png,a dog,tarin\n", "'tarin' is not train"),
+        ("a.csv", b"image,caption,Caption\n0.png,a dog,a cat\n", "two columns"),
         ("a.csv", b"image,caption\n0.png,a dog\n", "under two pictures"),
         ("a.json", bytes(range(256)), "is not JSON like"),
         ("a.json", b'{"images": [{"id": 1}]}', "is not JSON like"),
@@ -234,3 +256,16 @@ def test_pictures_of_every_mode_look_as_they_do_in_a_viewer(tmp_path):
         image.save(tmp_path / name, **({"exif": turned} if name == "turned.jpg" else {}))
         seen = np.asarray(pixels(tmp_path / name), float)
         assert seen[20, [20, 200]] == pytest.approx(np.array([[128] * 3, [255] * 3]), abs=4), name
+
+
+@pytest.mark.parametrize(
+    ("folder", "count", "image"),
+    [
+        ("karpathy", 10, "2513260012_03d33305cf.jpg"),
+        ("coco_captions", 10, "000000397133.jpg"),
+        ("spokencoco", 2, "val2014/COCO_val2014_000000325114.jpg"),
+    ],
+)
+def test_the_first_entries_of_the_real_lists(folder, count, image, real):
+    _, listed = items(real(f"../formats/{folder}"))
+    assert (len(listed), listed[0].image, listed[0].caption[:2]) == (count, image, "A ")

@@ -17,13 +17,14 @@ PLAY = """@UTF8
 @ID:\teng|sample|MOT|||||Mother|||
 @ID:\teng|sample|BRO|||||Brother|||
 @ID:\teng|sample|AUN|34;||||Cousin|||
-*MOT:\tlook at the doggie ! \x151000_2000\x15
+*MOT:\t&+l look at (th)e &*CHI:yeah doggie ! \x151000_2000\x15
 *CHI:\tdoggie .
 *BRO:\tmine .
 *MOT:\t<where is> [/] where is (.) it &=laughs ?
 %com:\tpoints under the table
 *MOT:\txxx over there .
 *MOT:\t0 [=! claps] .
+*BRO:\t[- spa] no come pan .
 *AUN:\tit's a big
 \tice+cream [= a picture] .
 @End
@@ -47,6 +48,13 @@ def test_chat_gives_what_the_adults_were_heard_to_say(saved, tmp_path):
     assert text.gold.lines() == HEARD
     assert text.left_out == (("play.CHA, utterance 5", "a word is unintelligible"),)
     assert read(file).gold.lines()[0] == "lʊk æt ðə dɔgi"
+
+
+def test_an_utterance_in_another_language_is_left_out(tmp_path):
+    (file := tmp_path / "a.cha").write_text(PLAY)
+    assert read(file, speakers="BRO").left_out == (
+        ("a.cha, utterance 7", "it is in another language"),
+    )
 
 
 def test_the_chat_case(real):
@@ -115,6 +123,8 @@ LEXICONS = {
     "wikipron.tsv": "Café\tk a ˈf e\nel\te l\nniño\tˈn i . ɲ o\n",
     "ipa-dict.txt": "café\t/kaˈfe/, /kafi/\nel\t/el/\nniño\t/ˈni.ɲo/\n",
     "cmu-like.txt": ";;; a comment\nCAFÉ  k a f e # French\nEL  e l\nEL(2)  l\nNIÑO  n i ɲ o\n",
+    "lexiconp.txt": "café 1 k a f e\nel 5e-05 e l\nniño 1 n i ɲ o\nté 1 spn\n",
+    "phrases.tsv": "el niño\te l n i ɲ o\nel\t[el] e l\ncafé\tk a f e\nniño\tn i ɲ o\n",
     "sheet.csv": 'word,phonemes\ncafé,"k a f e"\nel,e l\nniño,n i ɲ o\n',
     "european.csv": "café;k a f e;noun\nel;e l;\nniño;n i ɲ o;noun\n",
 }

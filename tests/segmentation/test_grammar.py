@@ -116,6 +116,13 @@ def test_it_finds_the_vowels_the_side_of_function_words_and_the_words(side):
     assert score(run.segmentation, gold)["token_fscore"] > 0.85
 
 
+def test_it_finds_words_in_a_text_of_long_lines_alone():
+    lines = language("left").utterances()
+    gold = from_words(list(itertools.chain(*lines[at : at + 100])) for at in range(0, 500, 100))
+    found = named_method("best", sweeps=40, chains=2, vowels=tuple("aeiou")).segment(gold.corpus)
+    assert score(found, gold)["token_fscore"] > 0.7
+
+
 @pytest.mark.parametrize("edges", [True, False])
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_shape_takes_lines_that_are_long_or_have_no_vowel(shape, edges):

@@ -7,16 +7,24 @@ from typing import Any
 from firstwords.errors import require
 
 
+def _parameters(args: argparse.Namespace, profile: str, chapter: str) -> dict[str, Any]:
+    """A profile's parameters, and `--media` for a chapter that has any to show."""
+    from firstwords.publishing.chapters import declared, notebook
+    from firstwords.publishing.profiles import profile_parameters
+
+    shown = args.media and "media" in declared(notebook(chapter))
+    return profile_parameters(profile, chapter) | ({"media": True} if shown else {})
+
+
 def _book(args: argparse.Namespace) -> None:
     from firstwords.publishing.book import build, profile_of
     from firstwords.publishing.chapters import chapters
-    from firstwords.publishing.profiles import profile_parameters
 
     if args.only == "render":
         require((args.out / "notebooks").is_dir(), f"{args.out} holds no executed notebooks")
         build(args.out, {}, profile=profile_of(args.out), strict=args.strict)
     else:
-        runs = {chapter: profile_parameters(args.profile, chapter) for chapter in chapters()}
+        runs = {chapter: _parameters(args, args.profile, chapter) for chapter in chapters()}
         build(args.out, runs, profile=args.profile, rendered=not args.only, strict=args.strict)
     print((args.out / ("notebooks" if args.only == "execute" else "html/index.html")).resolve())
 
@@ -24,10 +32,9 @@ def _book(args: argparse.Namespace) -> None:
 def _chapter(args: argparse.Namespace) -> None:
     from firstwords.publishing.book import build, profile_of
     from firstwords.publishing.chapters import declared, notebook, parse_parameters
-    from firstwords.publishing.profiles import profile_parameters
 
     node, profile = notebook(args.name), profile_of(args.out)
-    parameters = profile_parameters(args.profile or profile, args.name)
+    parameters = _parameters(args, args.profile or profile, args.name)
     parameters |= parse_parameters(node, args.parameter)
     if args.list:
         for name, each in declared(node).items():
@@ -78,6 +85,7 @@ def add_to(commands: Any) -> None:
     for command in (book, chapter):
         command.add_argument("--out", type=Path, default="_build/book", help="default: %(default)s")
         command.add_argument("--strict", action="store_true", help="treat warnings as errors")
+        command.add_argument("--media", action="store_true", help="embed your sound and photos")
 
     notebooks = commands.add_parser("notebooks", help="write the chapters as .ipynb files")
     notebooks.add_argument("folder", type=Path)

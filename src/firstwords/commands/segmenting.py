@@ -53,10 +53,12 @@ def _check_output(option: str, output: Path, *inputs: Path | None) -> None:
     """Refuse now, and not after the run, an output that cannot or must not be written."""
     writable = output.parent.is_dir() and not output.is_dir()
     require(writable, f"cannot write {output}: give {option} a file in a folder that exists")
+    require(
+        output.suffix.lower() != ".cha", f"{output} would be a transcript: choose another {option}"
+    )
     for file in filter(None, inputs):
         linked = file.exists() and output.exists() and output.samefile(file)
         same = linked or file.resolve() == output.resolve()
-        same |= file.resolve() in output.resolve().parents and output.suffix.lower() == ".cha"
         require(not same, f"{output} is an input or another output: choose another {option}")
 
 

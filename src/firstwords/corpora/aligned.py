@@ -11,6 +11,7 @@ from firstwords.corpora.audio import Clip
 from firstwords.corpora.pictures import Picture
 
 UNITS = ("phone", "syllable", "word")
+NO_VOWEL = "the word has no vowel, and so no syllable"
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """From a list of captions to three splits, less the items that cannot be used."""
 
 import functools
+import os
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -11,15 +12,17 @@ from firstwords.corpora.captions import LONGEST_RECORDING, RATES, CaptionedPictu
 from firstwords.corpora.decoded import durations, picture_faults
 from firstwords.corpora.files import files_under, require_most
 from firstwords.corpora.flite import VOICES, speakable
-from firstwords.corpora.listings import Item, caption_of
+from firstwords.corpora.listings import SPLIT_NAMES, Item, caption_of
 from firstwords.corpora.synthesis import Line
-from firstwords.errors import choose, require
+from firstwords.errors import require
 from firstwords.fingerprints import digest
 
 SPLITS = ("train", "dev", "test")
 LONGEST_CAPTION = 1000  # characters
-_NAMES = {"training": "train", "restval": "train", "testing": "test"} | {n: n for n in SPLITS}
-_NAMES |= dict.fromkeys(("val", "valid", "validation", "development"), "dev")
+
+
+def _path(name: str) -> PurePosixPath:
+    return PurePosixPath(name.replace("\\", "/").replace("\0", ""))
 
 
 def _finder(root: Path) -> Callable[[str], Path]:
@@ -34,8 +37,8 @@ def _finder(root: Path) -> Callable[[str], Path]:
 
     @functools.cache
     def find(name: str) -> Path:
-        path = PurePosixPath(name.replace("\\", "/").replace("\0", ""))
-        if (root / path).is_file():
+        path = _path(name)
+        if os.access(root / path, os.R_OK) and (root / path).is_file():
             return root / path
         ends = [f for f in index().get(path.name, []) if f.parts[-len(path.parts) :] == path.parts]
         return ends[0] if len(ends) == 1 else root / path
@@ -44,26 +47,33 @@ def _finder(root: Path) -> Callable[[str], Path]:
 
 
 def _with_splits(items: Sequence[Item]) -> list[Item]:
-    """Fill in what the list leaves open, by a hash of each picture's name.
+    """Fill in what the list leaves open, by a hash of each picture's path.
 
-    A list with one split or none is shared 8 : 1 : 1. With no test split it has half the
-    development split for one, and with no development split a tenth of the training split.
+    A row with no split takes its picture's, or else is for training. A list with one split is
+    shared 8 : 1 : 1. With no test split it gives half its development split for one, and with no
+    development split a tenth of its training split.
     """
-    names = {
-        name: name and _NAMES[choose("split", name.lower(), _NAMES)]
-        for name in {i.split for i in items}
+    stated = {
+        i.image: SPLIT_NAMES[i.split.lower()] for i in items[::-1] if i.split.lower() in SPLIT_NAMES
     }
-    given = set(names.values()) - {""}
+    names = [
+        SPLIT_NAMES.get(item.split.lower()) or stated.get(item.image, "train") for item in items
+    ]
+    given = set(names)
 
-    def split(item: Item) -> str:
-        name, lot = names[item.split], zlib.crc32(PurePosixPath(item.image).name.encode()) % 10
-        if not name or len(given) == 1:
-            return SPLITS[max(lot - 7, 0)]
-        if given == {"train", "test"}:  # The test split stays as it is.
-            return "dev" if name == "train" and lot == 8 else name
-        return "test" if given == {"train", "dev"} and name == "dev" and lot % 2 else name
+    def placed(item: Item, name: str) -> Item:
+        lot = zlib.crc32(_path(item.image).as_posix().encode(errors="replace")) % 10
+        if len(given) == 1:
+            name = SPLITS[max(lot - 7, 0)]
+        elif given == {"train", "test"} and name == "train" and lot == 8:
+            name = "dev"
+        elif given == {"train", "dev"} and name == "dev" and lot % 2:
+            name = "test"
+        unknown = item.split and item.split.lower() not in SPLIT_NAMES
+        fault = item.fault or f"its split {item.split!r} is not train, dev or test" * bool(unknown)
+        return item._replace(split=name, fault=fault)
 
-    return [item._replace(split=split(item)) for item in items]
+    return list(map(placed, items, names))
 
 
 def _first(items: Sequence[Item], sizes: Sequence[int]) -> list[Item]:
@@ -115,7 +125,8 @@ def assemble(
     left_out = []
     for item in items:
         photo, caption = photos[item.image], caption_of(item)
-        why = faults.get(photo) or _fault(caption, seconds[find(item.audio)] if recorded else None)
+        length = seconds[find(item.audio)] if recorded else None
+        why = item.fault or faults.get(photo) or _fault(caption, length)
         if not why:
             split, photo = homes.setdefault(identity(photo), (item.split, photo))
             why = f"its picture is also in the {split} split" * (split != item.split)

@@ -25,6 +25,7 @@ class Heard(NamedTuple):
     utterances: dict[str, str]
     languages: set[str]  # the main one of each file that names any
     unread: list[tuple[str, str]]  # files, and why
+    foreign: set[str]  # the utterances that are marked as in another language, wholly or in part
 
 
 def read_chat(path: Path, *, speakers: str = "", child: str = "", ages: str = "") -> Heard:
@@ -37,12 +38,12 @@ def read_chat(path: Path, *, speakers: str = "", child: str = "", ages: str = ""
         [f for f in files_under(path) if f.suffix.lower() == ".cha"] if path.is_dir() else [path]
     )
     require(files, f"{path} holds no .cha file: give a folder that does, or a text file")
-    heard, months, wanted = Heard({}, set(), []), _months(ages), _names(speakers)
+    heard, months, wanted = Heard({}, set(), [], set()), _months(ages), _names(speakers)
     for file in files:
         name = file.relative_to(path).as_posix() if path.is_dir() else file.name
         try:
             chat = pylangacq.CHAT.from_strs(
-                ["\n".join(read_lines(file, stripped=False))],
+                [_as_words("\n".join(read_lines(file, stripped=False)))],
                 strict=False,
                 mor_tier=None,
                 gra_tier=None,
@@ -52,12 +53,28 @@ def read_chat(path: Path, *, speakers: str = "", child: str = "", ages: str = ""
             heard.unread.append((name, str(error).removeprefix(f"{file}: ")))
             continue
         (header,) = chat.headers()
-        if _is_wanted(header.participants, file, _names(child), months):
+        if _is_wanted(
+            header.participants,
+            Path(path.resolve().name if path.is_dir() else path.resolve().parent.name, name),
+            _names(child),
+            months,
+        ):
             heard.languages.update(header.languages[:1])
-            heard.utterances.update(_said(chat, name, wanted))
+            for place, words, coded in _said(chat, name, wanted):
+                heard.utterances[place] = words
+                heard.foreign.update([place] * bool(re.search(r"\[- \w+\]|@s\b", coded)))
     require_most(heard.unread, len(files), f"transcripts in {path}")
     require(heard.utterances, f"{path} has no utterance of such speakers, children and ages")
     return heard
+
+
+def _as_words(text: str) -> str:
+    """Spell shortened words in full, as a lexicon does, and drop scraps and others' interjections.
+
+    >>> _as_words("&+b (th)at (.) &*CHI:yeah one")
+    ' that (.)  one'
+    """
+    return re.sub(r"\(([^\W\d_]+)\)|&[+~*][^\s>]+", r"\1", text)
 
 
 def _names(text: str) -> set[str]:
@@ -76,7 +93,7 @@ def _is_wanted(
     people: list[Any], file: Path, names: set[str], months: tuple[int, int] | None
 ) -> bool:
     children = [each for each in people if each.role == "Target_Child" or each.code == "CHI"]
-    called = {each.name.casefold() for each in children} | {file.resolve().parent.name.casefold()}
+    called = {each.name.casefold() for each in children} | {*map(str.casefold, file.parts[:-1])}
     ages = [math.floor(each.age.in_months()) for each in children if each.age]
     in_time = not months or any(months[0] <= age <= months[1] for age in ages)
     return in_time and (not names or bool(names & called))
@@ -88,7 +105,7 @@ def _is_adult(code: str, person: Any) -> bool:
     return code != "CHI" and not (person and person.role.casefold() in _NOT_ADULTS)
 
 
-def _said(chat: Any, name: str, wanted: set[str]) -> Iterator[tuple[str, str]]:
+def _said(chat: Any, name: str, wanted: set[str]) -> Iterator[tuple[str, str, str]]:
     people = {each.code: each for each in chat.participants()}
     spoken = (each for each in chat.utterances() if each.participant)
     for number, utterance in enumerate(spoken, start=1):
@@ -99,4 +116,4 @@ def _said(chat: Any, name: str, wanted: set[str]) -> Iterator[tuple[str, str]]:
         if (wanted & called if wanted else _is_adult(code, person)) and re.search(
             r"\w", "".join(words)
         ):
-            yield f"{name}, utterance {number}", " ".join(words)
+            yield f"{name}, utterance {number}", " ".join(words), utterance.annotated or ""

@@ -5,11 +5,14 @@ import math
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import pandas as pd
+
 from firstwords.corpora.flite import Span
+from firstwords.corpora.phones import is_arpabet, phone_types
 from firstwords.corpora.text import read_lines
 from firstwords.corpora.textgrids import read_textgrid
 from firstwords.errors import InputError, require
@@ -19,6 +22,7 @@ _NO_UNIT = re.compile(r"!?sil|sp|spn|nsn|pau|ssil|epi|h#|<.*>|\[.*\]|\{.+\}|\+.+
 _UNITS = {"phone": "phon|phn", "syllable": "syl", "word": "word|wrd"}
 Speakers = list[list[Span]]
 Row = tuple[str, float, float]
+Channels = list[list[Row]]
 
 
 class Labels(NamedTuple):
@@ -29,16 +33,31 @@ class Labels(NamedTuple):
     read: Callable[[], Speakers]
 
 
-def labels_in(file: Path) -> list[Labels]:
-    """The labels that a file holds, if it is of a kind that holds any. A CTM has many."""
-    kind = file.suffix.lower()
-    if kind == ".ctm":
-        return [Labels(file, name, own.copy) for name, own in _ctm(file).items()]
-    if kind == ".textgrid":
-        return [Labels(file, file.stem, functools.partial(read_textgrid, file))]
-    if kind in (".phn", ".wrd", ".lab", ".phones", ".words"):
-        return [Labels(file, file.stem, functools.partial(_columns, file))]
-    return []
+def all_labels(files: Iterable[Path]) -> list[Labels]:
+    """The labels that some files hold. A CTM can hold those of many recordings."""
+    labels, groups = [], defaultdict(list)
+    for file in files:
+        kind = file.suffix.lower()
+        if kind == ".textgrid":
+            labels.append(Labels(file, file.stem, functools.partial(read_textgrid, file)))
+        elif kind in (".phn", ".wrd", ".lab", ".phones", ".words", ".ctm") or file.name == "ctm":
+            for name, read in _rows(file).items():
+                # Files of one recording each are too short to tell phones from words alone.
+                group = file.parent / f"*{kind}" if name == file.stem else file
+                groups[group].append((file, name, read))
+    for group, own in groups.items():
+        channels = (rows for *_, read in own if isinstance(read, list) for rows in read)
+        unit = _unit(group, [label for rows in channels for label, _, _ in rows])
+        labels += [Labels(*each[:2], functools.partial(_spans, unit, each[2])) for each in own]
+    return labels
+
+
+def _spans(unit: str, read: Channels | str) -> Speakers:
+    if isinstance(read, str):
+        raise InputError(read)
+    numbered = any(read) and all(label.isdigit() for rows in read for label, _, _ in rows)
+    require(not numbered or unit == "word", "its phones are numbers: name them, as int2sym.pl does")
+    return [[Span(unit, *row) for row in rows] for rows in read]
 
 
 def speakers(sources: Sequence[Labels]) -> Speakers:
@@ -66,20 +85,25 @@ def _cleaned(spans: Iterable[Span]) -> Iterator[Span]:
             yield span._replace(label=label, start=max(span.start, 0.0))
 
 
-def _unit(file: Path, labels: Iterable[str]) -> str:
-    """What a file's extension, name or folder says; or else phones if the labels are short.
+def _unit(file: Path, labels: Sequence[str]) -> str:
+    """Phones if the labels are ARPAbet; or what the file's path says; or phones if they are short.
 
-    >>> _unit(Path("a.ctm"), ["DH", "AH0"]), _unit(Path("a.ctm"), ["the", "dog"])
+    >>> _unit(Path("a.ctm"), ["ð", "ə"]), _unit(Path("a.ctm"), ["the", "dog"])
     ('phone', 'word')
     """
-    for name in (file.suffix, file.stem * (file.suffix.lower() == ".ctm"), file.parent.name):
-        for unit, pattern in _UNITS.items():
-            if re.search(rf"(?<![a-z])({pattern})(e|eme|lable)?s?(?![a-z])", name.lower()):
-                return unit
-    kinds = [[unicodedata.category(c) for c in x] for x in labels if not _NO_UNIT.fullmatch(x)]
+    labels = [label for label in labels[:10_000] if not _NO_UNIT.fullmatch(label)]
+    named = [
+        unit
+        for name in (file.suffix, file.stem, file.parent.name)
+        for unit, pattern in _UNITS.items()
+        if re.search(rf"(?<![a-z])({pattern})(e|eme|lable)?s?(?![a-z])", name.lower())
+    ]
+    if len(labels) > 20 and is_arpabet(phone_types(pd.Series(labels))):
+        return "phone"
+    kinds = [unicodedata.category(character) for label in labels for character in label]
     # A character of Chinese or Japanese stands for several phones.
-    letters = sum(3 * own.count("Lo") + own.count("Ll") + own.count("Lu") for own in kinds)
-    return "phone" if letters < 2.2 * len(kinds) else "word"
+    letters = 3 * kinds.count("Lo") + kinds.count("Ll") + kinds.count("Lu")
+    return named[0] if named else "phone" if letters < 2.2 * len(labels) else "word"
 
 
 def _number(text: str) -> float:
@@ -89,44 +113,47 @@ def _number(text: str) -> float:
     return number
 
 
-def _ctm(file: Path) -> dict[str, Speakers]:
+def _rows(file: Path) -> Mapping[str, Channels | str]:
+    """For each recording in a file, the labels of each of its channels, or what is wrong."""
+    kind = file.suffix.lower() or ".ctm"
+    try:
+        lines = read_lines(file)
+        return (
+            _ctm(lines) if kind == ".ctm" else {file.stem: _columns([*filter(None, lines)], kind)}
+        )
+    except ValueError:
+        return {file.stem: f"its {kind} file cannot be read as CTM, TIMIT, xlabel or HTK labels"}
+
+
+def _ctm(lines: Sequence[str]) -> dict[str, Channels | str]:
     """Rows of `recording channel start duration label`. Each channel is a speaker."""
     found: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
-    for number, line in enumerate(read_lines(file), start=1):
-        if line and not line.startswith(";;"):
-            try:
-                name, channel, start, duration, label, *_ = line.split()
-                times = _number(start), round(_number(start) + _number(duration), 9)
-            except ValueError as error:
-                wanted = "a recording, a channel, a start, a duration and a label"
-                raise InputError(f"{file}, line {number}: expected {wanted}") from error
+    faults = {}
+    for number, line in enumerate(lines, start=1):
+        name, *fields = line.split() or [";;"]
+        if not name.startswith(";;"):
             # Flickr Audio says photo.jpg_#0 for photo_0.wav, and Kaldi marks a phone's place.
             name = re.sub(r"(?i)\.jpg(?=_#)|#(?=\d$)|\.(wav|flac|ogg|mp3|sph)$", "", name)
-            found[name][channel].append((re.sub(r"_[BIES]$", "", label), *times))
-    unit = _unit(file, (row[0] for own in found.values() for rows in own.values() for row in rows))
-    return {
-        name: [[Span(unit, *row) for row in own[channel]] for channel in sorted(own)]
-        for name, own in found.items()
-    }
+            try:
+                channel, start, duration, label, *_ = fields
+                times = _number(start), round(_number(start) + _number(duration), 9)
+                found[name][channel].append((re.sub(r"_[BIES]$", "", label), *times))
+            except ValueError:
+                faults[name] = (
+                    f"line {number} of its CTM needs a channel, start, duration and label"
+                )
+    return {**{name: [own[c] for c in sorted(own)] for name, own in found.items()}, **faults}
 
 
-def _columns(file: Path) -> Speakers:
+def _columns(lines: list[str], kind: str) -> Channels:
     """A file of one label a line. A `.lab` that is only a transcript gives nothing."""
-    kind = file.suffix.lower()
-    try:
-        lines = [line for line in read_lines(file) if line]
-        if "#" in lines:
-            rows = list(_xlabel(lines[lines.index("#") + 1 :], buckeye=kind == ".phones"))
-        elif kind != ".lab":
-            rows = _with_closures([_timed(line, _TIMIT_RATE) for line in lines])
-        elif lines and re.match(r"\d+\s+\d+\s+\S", lines[0]):
-            rows = [_timed(line, _HTK_RATE) for line in lines]
-        else:
-            return []
-    except ValueError as error:
-        raise InputError(f"its {kind} file cannot be read as TIMIT, xlabel or HTK") from error
-    unit = _unit(file, (label for label, _, _ in rows))
-    return [[Span(unit, *row) for row in rows]]
+    if "#" in lines:
+        return [list(_xlabel(lines[lines.index("#") + 1 :], buckeye=kind == ".phones"))]
+    if kind != ".lab":
+        return [_with_closures([_timed(line, _TIMIT_RATE) for line in lines])]
+    if lines and re.match(r"\d+\s+\d+\s+\S", lines[0]):
+        return [[_timed(line, _HTK_RATE) for line in lines]]
+    return []
 
 
 def _timed(line: str, rate: int) -> Row:
@@ -140,9 +167,9 @@ def _xlabel(lines: Sequence[str], buckeye: bool) -> Iterator[Row]:
     """`end colour label`, where each starts as the last ends. Buckeye's noises are in capitals."""
     start = 0.0
     for line in lines:
-        end, _, *words = line.partition(";")[0].split()
-        label = " ".join(words).removesuffix("+1")
-        if not (buckeye and label.isupper() and len(label) > 2 and label.isalpha()):
+        end, *words = line.partition(";")[0].split()
+        label = " ".join(words[1:]).removesuffix("+1")
+        if not (buckeye and label.isupper() and len(label.rstrip("012")) > 2):
             yield label, start, _number(end)
         start = max(start, _number(end))
 

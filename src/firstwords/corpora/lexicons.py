@@ -23,7 +23,8 @@ IPA = dict(
     )
 )
 UNINTELLIGIBLE = {"xxx", "yyy", "www", "xx", "yy"}
-_ARPABET = re.compile("(AA|AE|AH|AO|EH|IH|IY|UW)[012]?")
+_ARPABET = re.compile("(AA|AE|AH|AO|EH|IH|IY|UW)[012]?|(aa|ae|ah|ao|eh|ih|iy|uw)[012]")
+_WEIGHTS = re.compile(r"^(\s*\d[\d.]*(e-?\d+)?(?=\s))+")
 Lexicon = Callable[[str], Word | None]
 
 
@@ -45,10 +46,10 @@ def lexicon(name: str) -> Lexicon:
         file = Path(name).expanduser()
         sheet = file.suffix.lower() == ".csv"
         entries = _entries(
-            [" ".join(row[:2]) for row in read_rows(file)] if sheet else read_lines(file)
+            ["\t".join(row[:2]) for row in read_rows(file)] if sheet else read_lines(file)
         )
     require(entries, f"{name} has no entry: write a word and then its phonemes on each line")
-    spaced = any(len(parts) > 1 for parts in entries.values())
+    spaced = 3 * sum(len(parts) > 1 for parts in entries.values()) > len(entries)
     arpabet = spaced and any(map(_ARPABET.fullmatch, itertools.chain(*entries.values())))
     return lambda word: _phonemes(entries[word], spaced, arpabet) if word in entries else None
 
@@ -59,26 +60,28 @@ def _is_spelt(word: str) -> bool:
 
 def _entries(lines: list[str]) -> dict[str, list[str]]:
     """Each word's phonemes, less comments, probabilities, and all but the first of `/a/, /b/`."""
+    bare = (line.partition(" # ")[0] for line in lines if not line.startswith(";;;"))
+    rows = [row for line in bare if len(row := line.split("\t" if "\t" in line else None, 1)) > 1]
+    weights = [_WEIGHTS.match(said) for _, said in rows[:100]]  # A digit alone may be a phoneme.
+    weighted = all(weights) or any("." in each[0] for each in weights if each)
     entries: dict[str, list[str]] = {}
-    weighted = any(re.match(r"\S+\s+[01]\.\d+\s", line) for line in lines[:100])
-    for line in lines:
-        word, *parts = line.partition(" # ")[0].split() or [";;;"]
-        while weighted and parts[1:] and re.fullmatch(r"[\d.]+", parts[0]):
-            del parts[0]
-        if parts and (slashed := re.match(r"/([^/]+)/", " ".join(parts))):
-            parts = [slashed[1].replace(" ", "")]
-        if parts and not word.startswith(";;;"):
-            entries.setdefault(_plain(word), parts)
+    for word, said in rows:
+        said = _WEIGHTS.sub("", said) if weighted else said
+        slashed = re.match(r"\s*/([^/]+)/", said)
+        parts = [slashed[1].replace(" ", "")] if slashed else said.split()
+        parts = parts[bool(parts[1:]) and parts[0][0] + parts[0][-1] == "[]" :]  # HTK's output word
+        if parts and parts != ["spn"]:
+            entries.setdefault(_plain(word.strip()), parts)
     return entries
 
 
 def _phonemes(parts: list[str], spaced: bool, arpabet: bool) -> Word:
     """With no stress and no syllable marks. ARPAbet becomes IPA."""
     if arpabet:
-        names = ("ax" if part == "AH0" else part.lower().rstrip("012") for part in parts)
+        names = ("ax" if part.upper() == "AH0" else part.lower().rstrip("012") for part in parts)
         return tuple(IPA.get(name, name) for name in names)
     bare = [re.sub("[ˈˌ.]", "", unicodedata.normalize("NFC", part)) for part in parts]
-    return tuple(filter(None, bare)) if spaced else symbols(bare[0])
+    return tuple(filter(None, bare)) if spaced else symbols(bare[0].rstrip(","))
 
 
 def pronouncer(look_up: Lexicon) -> Callable[[str], list[Word]]:

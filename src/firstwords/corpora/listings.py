@@ -9,7 +9,12 @@ from typing import Any, NamedTuple
 from firstwords.corpora.text import read_rows
 from firstwords.errors import InputError, require
 
-_SPLIT = re.compile("(?<![a-z])(train|val|dev|test)(?![a-z])")
+SPLIT_NAMES = (
+    dict.fromkeys(("train", "training", "restval"), "train")
+    | dict.fromkeys(("dev", "development", "val", "valid", "validation"), "dev")
+    | dict.fromkeys(("test", "testing"), "test")
+)
+_SPLIT = re.compile(f"(?<![a-z])({'|'.join(SPLIT_NAMES)})(?![a-z])")
 _LISTING = re.compile(r".*\.[ct]sv|(captions|dataset|spokencoco|train|val|dev|test).*\.json")
 
 
@@ -22,6 +27,7 @@ class Item(NamedTuple):
     audio: str = ""
     speaker: str = ""
     split: str = ""
+    fault: str = ""  # why its row cannot be trusted
 
 
 def items(path: Path) -> tuple[Path, list[Item]]:
@@ -54,7 +60,7 @@ def _family(file: Path) -> str:
 
 
 def _split_of(file: Path) -> str:
-    return named[1] if (named := _SPLIT.search(file.name.lower())) else ""
+    return SPLIT_NAMES[named[1]] if (named := _SPLIT.search(file.name.lower())) else ""
 
 
 def _listed(file: Path) -> list[Item]:
@@ -102,15 +108,14 @@ def _table(file: Path) -> Iterator[Item]:
         "image" in names and {"caption", "audio"} & {*names},
         f"{file}: the first row must name the columns image, and caption or audio",
     )
+    columns = Item._fields[1:-1]
+    require(all(names.count(n) < 2 for n in columns), f"{file} has two columns of one name")
     for number, row in enumerate(rows, start=2):
-        require(
-            not any(row[len(names) :]),
-            f"{file}, row {number}, has more cells than the first: put its caption in quotes",
-        )
         if any(row):
             cells = dict(zip(names, row, strict=False))
-            item = Item(f"{file.name}, row {number}", *(cells.get(n, "") for n in Item._fields[1:]))
-            yield item._replace(split=item.split or _split_of(file))
+            item = Item(f"{file.name}, row {number}", *(cells.get(n, "") for n in columns))
+            fault = "it has too many cells: put its caption in quotes" * any(row[len(names) :])
+            yield item._replace(split=item.split or _split_of(file), fault=fault)
 
 
 def _speech_coco(wavs: Path, root: Path) -> Iterator[Item]:

@@ -54,9 +54,13 @@ def pixels(picture: Picture) -> Image.Image:
 
 
 def _rgb(photo: Image.Image) -> Image.Image:
-    """On white where it is transparent. Pillow would clip 16-bit greys, so they are scaled."""
-    if photo.mode.startswith("I"):
-        photo = Image.fromarray((np.asarray(photo) >> 8).astype(np.uint8))
+    """On white where it is transparent. Pillow would clip deep greys, so they are scaled."""
+    if photo.mode[0] in "IF":
+        greys = np.asarray(photo, np.float32)
+        white = 65535 if "16" in photo.mode or greys.max() > 255 else 255 if greys.max() > 1 else 1
+        photo = Image.fromarray(
+            (np.nan_to_num(greys) * (255 / white)).clip(0, 255).astype(np.uint8)
+        )
     if photo.has_transparency_data:
         photo = Image.alpha_composite(Image.new("RGBA", photo.size, "white"), photo.convert("RGBA"))
     return photo.convert("RGB")

@@ -58,9 +58,13 @@ def _chat(path: Path, how: Reading) -> tuple[Transcript, int]:
         f"{path} is in {', '.join(sorted(heard.languages))}: give a lexicon's file, or 'letters'",
     )
     check_lengths(list(heard.utterances.values()), str(path))
-    text = _pronounced(heard.utterances, str(path), how.lexicon or "cmudict")
+    foreign = [(at, "it is in another language") for at in heard.utterances if at in heard.foreign]
+    own = {at: words for at, words in heard.utterances.items() if at not in heard.foreign}
+    text = _pronounced(own, str(path), how.lexicon or "cmudict")
     numbers = tuple(range(1, len(text.numbers) + 1))
-    return replace(text, numbers=numbers, left_out=(*heard.unread, *text.left_out)), len(numbers)
+    return replace(text, numbers=numbers, left_out=(*heard.unread, *foreign, *text.left_out)), len(
+        numbers
+    )
 
 
 def _pronounced(lines: Mapping[str, str], name: str, lexicon: str) -> Transcript:

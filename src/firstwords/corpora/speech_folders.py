@@ -7,19 +7,19 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from firstwords.corpora.aligned import AlignedSpeech
+from firstwords.corpora.aligned import NO_VOWEL, AlignedSpeech
 from firstwords.corpora.audio import Recording
 from firstwords.corpora.cutting import utterances
 from firstwords.corpora.decoded import durations
-from firstwords.corpora.files import files_under, require_most
+from firstwords.corpora.files import require_most
 from firstwords.corpora.flite import Span
-from firstwords.corpora.labels import Labels, labels_in, speakers
+from firstwords.corpora.labels import Labels, speakers
+from firstwords.corpora.pairing import AUDIO, paired
 from firstwords.corpora.phones import phone_types
 from firstwords.corpora.syllables import syllabify
 from firstwords.errors import InputError, require
 from firstwords.progress import track
 
-AUDIO = (".wav", ".flac", ".ogg", ".mp3", ".sph")
 # Three of flite's voices bear the names of speakers of CMU ARCTIC.
 _NAMESAKE = re.compile(
     r"(?:(?=.*arctic)(?:.*[/_-])?(slt|rms|awb)[/_-]|(?:.*/)?(slt)/)", re.IGNORECASE
@@ -29,7 +29,7 @@ _NAMESAKE = re.compile(
 def read_folder(folder: Path) -> list[AlignedSpeech]:
     """All that lies under a folder, and then apart, each speaker who has lent flite a voice."""
     name, groups = folder.resolve().name, defaultdict(list)
-    for audio, labels in _pairs(folder):
+    for audio, labels in paired(folder):
         namesake = _NAMESAKE.match(f"{name}/{audio.relative_to(folder).as_posix()}")
         groups[(namesake[1] or namesake[2]).lower() if namesake else ""].append((audio, labels))
     require(groups, f"{folder} holds no audio ({', '.join(AUDIO)}): give a folder that does")
@@ -44,32 +44,6 @@ def read_folder(folder: Path) -> list[AlignedSpeech]:
         label = f"{name}, {voice}" if voice and voice != name else name
         corpora.append(_corpus(label, about, folder, pairs))
     return corpora
-
-
-def _pairs(folder: Path) -> list[tuple[Path, list[Labels]]]:
-    """Each audio file with the labels of its name: beside it, or in a folder of labels alone.
-
-    Speakers often share their files' names, so labels go to one recording only: the one whose
-    folders are most like their own. Of a recording's labels, those most like it come first.
-    """
-    files = sorted(files_under(folder))
-    sounds = [file for file in files if file.suffix.lower() in AUDIO]
-    named, with_sound = defaultdict(list), {audio.parent for audio in sounds}
-    for audio in sounds:
-        named[audio.stem.casefold()].append(audio)
-    claims = defaultdict(list)
-    for labels in (each for file in files for each in labels_in(file)):
-        place = labels.file.parent
-        distances = [
-            (len({*audio.parent.parts} ^ {*place.parts}), audio)
-            for audio in named[labels.recording.casefold()]
-            if place == audio.parent or place not in with_sound
-        ]
-        if distances:
-            distance, audio = min(distances)
-            claims[audio].append((distance, labels))
-    ranked = {audio: sorted(own, key=lambda claim: claim[0]) for audio, own in claims.items()}
-    return [(audio, [labels for _, labels in ranked.get(audio, [])]) for audio in sounds]
 
 
 def _corpus(
@@ -94,7 +68,7 @@ def _corpus(
     if (phones & unmarked).any() and (words & unmarked).any():
         syllables, failed = syllabify(tokens[unmarked])
         tokens = pd.concat([tokens, syllables]).sort_values("utterance", kind="stable")
-        left_out += [(word, "the word has no vowel, and so no syllable") for word in failed]
+        left_out += [(word, NO_VOWEL) for word in failed]
     return AlignedSpeech(
         name,
         description,

@@ -53,6 +53,7 @@ def syllabify(tokens: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
         np.searchsorted(middles, words["utterance"] * apart + words[edge])
         for edge in ("start", "end")
     )
+    firsts[1:] = np.maximum(firsts[1:], stops[:-1])  # Two words can share a phone.
     labels, arpabet = phones["label"].tolist(), is_arpabet(phones["label"])
     spelt = [tuple(labels[first:stop]) for first, stop in zip(firsts, stops, strict=True)]
     vowels = {phone for phone in set(labels) if manner(phone, arpabet=arpabet) == "vowel"}

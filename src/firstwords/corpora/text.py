@@ -4,6 +4,7 @@ import csv
 import io
 import itertools
 import operator
+import re
 import sys
 from pathlib import Path
 
@@ -28,6 +29,8 @@ def read_rows(file: Path) -> list[list[str]]:
     """The cells of a CSV file, parted by whichever of , ; and tab its first row has most of."""
     lines = list(itertools.dropwhile(operator.not_, read_lines(file, stripped=False)))
     delimiter = max(",;\t", key="".join(lines[:1]).count)
+    if delimiter == "\t":  # Such a file seldom quotes its cells, and may hold any quotation mark.
+        return [[_unquoted(cell.strip()) for cell in line.split("\t")] for line in lines]
     rows = csv.reader(
         (f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True, strict=True
     )
@@ -35,6 +38,10 @@ def read_rows(file: Path) -> list[list[str]]:
         return [[" ".join(cell.splitlines()).strip() for cell in row] for row in rows]
     except csv.Error as error:
         raise InputError(f"{file}, line {rows.line_num}: {error}; check its quotes") from error
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"').strip() if re.fullmatch('"([^"]|"")*"', cell) else cell
 
 
 def write_lines(file: Path | None, lines: list[str]) -> None:

@@ -10,7 +10,8 @@ from praatio.utilities.errors import PraatioException
 from firstwords.corpora.flite import Span
 from firstwords.errors import InputError, require
 
-_TIER = re.compile(r"(?:(.*?)[\s_:-]+)?(phone|syllable|word)(?:me)?s?", re.IGNORECASE)
+# praatio numbers a tier whose name is taken.
+_TIER = re.compile(r"(?:(.*?)[\s_:-]+)?(phone|syllable|word)(?:me)?s?(?:_\d+)?", re.IGNORECASE)
 
 
 def read_textgrid(file: Path) -> list[list[Span]]:
@@ -28,6 +29,10 @@ def read_textgrid(file: Path) -> list[list[Span]]:
         len({(prefix, unit) for prefix, unit, _ in tiers}) == len(tiers),
         "its TextGrid has two tiers of one unit, such as phones and phonemes: rename one",
     )
+    bare = {
+        unit for prefix, unit, _ in tiers if not prefix
+    }  # Beside "words", "key words" is a note.
+    tiers = [(prefix, unit, tier) for prefix, unit, tier in tiers if not prefix or unit not in bare]
     several = len({unit for _, unit, _ in tiers}) < len(tiers)  # Else "IPA phones" is no speaker.
     speakers: dict[object, list[Span]] = defaultdict(list)
     for prefix, unit, tier in tiers:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from firstwords.corpora.aligned import AlignedSpeech
+from firstwords.corpora.aligned import NO_VOWEL, AlignedSpeech
 from firstwords.figures import page
 from firstwords.figures.theme import named
 from firstwords.intervals import FEWEST
@@ -29,9 +29,16 @@ def ran_on(corpora: Sequence[AlignedSpeech], models: Sequence[str]) -> None:
         size = f"{len(each.clips):,} utterances, {each.minutes:,.0f} minutes"
         page.say(f"{opening} {each.description} ({size}).")
         if each.left_out:
-            rows = pd.DataFrame(each.left_out, columns=["left out", "why"]).value_counts(sort=False)
+            # A file's name can be a child's, so only left_out.csv has those.
+            items = [(x if why == NO_VOWEL else "a recording", why) for x, why in each.left_out]
+            rows = pd.DataFrame(items, columns=["left out", "why"]).value_counts(sort=False)
             folded = f"Recordings or words left out of {each.name}: {len(each.left_out):,}"
-            page.table(rows.rename("times").to_frame(), folded, wrapped=True, folded=folded)
+            page.table(
+                rows.rename("times").to_frame(),
+                "left_out.csv names them all.",
+                wrapped=True,
+                folded=folded,
+            )
     page.say(f"Under study: {listed(models)}.")
     if small := [each.name for each in corpora if each.sentences.max() + 1 < 5 * FEWEST]:
         page.say(

@@ -18,6 +18,7 @@ from firstwords.segmentation.utterance_moves import WINDOW
 
 # A first state, each move's kernel with its work space, and what to do after each sweep.
 Prepared = tuple[State, list[tuple[Callable[..., int], Any]], Callable[[State, int], State]]
+_LONG, _PIECE = 32, 10  # units in the mean line, and in the pieces that such lines start in
 _DEEPEST = 48  # more steps than a unit can need
 
 
@@ -56,10 +57,13 @@ def prepare(corpus: Corpus, rules: Rules, classes: Mapping[str, np.ndarray], see
     """Analyse the corpus once, and give the moves.
 
     At first every word and phrase has a table of its own, so that early guesses cannot snowball.
+    With no short utterances to show how long a word is, lines would be swallowed whole, so long
+    ones start in short pieces.
     """
     state, work = _plant(corpus, rules, classes, seed)
     below_words = -2 << max(map(rules.cached.index, rules.words))
-    state = complete(first_analyses, state, work, below_words)
+    piece = _PIECE * (len(corpus.units) > _LONG * len(corpus.ends))
+    state = complete(first_analyses, state, work, below_words, piece)
 
     def tend(state: State, sweep: int) -> State:
         if sweep % 4 == 0:

@@ -29,8 +29,11 @@ _LIFT = 8.0  # Each unit is weighted by this, which keeps long strings within fl
 
 
 @kernel
-def first_analyses(state: State, first: int, work: Forest, leaps: int) -> int:
-    """Analyse each utterance, a window at a time, with leaps at the levels whose bits are set."""
+def first_analyses(state: State, first: int, work: Forest, leaps: int, piece: int) -> int:
+    """Analyse each utterance, with leaps at the levels whose bits are set.
+
+    It is taken a window at a time, or if `piece` is not 0, in random pieces of up to that length.
+    """
     part = len(state.levels)
     for utterance in range(first, len(state.edges) - 1):
         begin, end = state.edges[utterance], state.edges[utterance + 1]
@@ -38,7 +41,7 @@ def first_analyses(state: State, first: int, work: Forest, leaps: int) -> int:
             return utterance
         last, start = work.heads[utterance], begin
         while start < end:
-            stop = min(start + work.window + 1, end)
+            stop = min(start + 1 + (int(uniform(state) * piece) if piece else work.window), end)
             while _filter(state, work, part, (start, stop), (start, stop), leaps) < 1e-280:
                 stop = (start + stop + 1) // 2
             head, length = _sample(state, work, part, (start, stop), leaps)
