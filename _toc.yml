@@ -11,6 +11,7 @@ parts:
     chapters:
       - file: notebooks/unigram_bigram
       - file: notebooks/prior_vocabulary
+      - file: notebooks/beyond_bigrams
       - file: notebooks/incremental_learners
   - caption: Sources
     chapters:
@@ -23,5 +24,6 @@ parts:
       - file: book/manual/training
       - file: book/manual/analysing
       - file: book/manual/segmenting
+      - file: book/manual/best
       - file: book/manual/architecture
       - file: book/manual/benchmarks

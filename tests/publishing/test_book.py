@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 import pandas as pd
 import pytest
+from PIL import Image
 from reference.planted import write_corpus
 
 from firstwords import store, tables
@@ -75,9 +76,9 @@ def test_a_second_build_computes_nothing_costly(out):
     assert entries() == before
 
 
-def rerun(out, chapter, **parameters):
+def rerun(out, chapter, *flags, **parameters):
     options = [text for pair in parameters.items() for text in ("-p", *pair)]
-    assert main(["chapter", chapter, "--strict", "--out", str(out), *options]) == 0
+    assert main(["chapter", chapter, "--strict", "--out", str(out), *flags, *options]) == 0
     return page(out, chapter)
 
 
@@ -114,8 +115,9 @@ def test_an_analysis_runs_on_a_users_folder_and_model_and_keeps_them_private(cha
     given = {"corpus": mine / "my speech", "model": mine / "filters.py", "compared": mine / "more"}
     html = rerun(out, chapter, **{k: str(path) for k, path in given.items()}, encoders="none")
     assert "the recordings in my speech" in html
-    assert "&lt;i&gt;.wav" in html
-    assert not any(private in html for private in (str(mine), "<audio", "=a<b>"))
+    assert "no TextGrid or other labels" in html
+    assert "<i>.wav" in (out / "tables" / chapter / "left_out.csv").read_text()
+    assert not any(private in html for private in (str(mine), "<audio", "=a<b>", "&gt;.wav"))
     saved = pd.concat(map(pd.read_csv, (out / "tables" / chapter).glob("*.csv")))
     assert {"filters", "log-mel"} <= set(saved["encoder"])
     assert {"my speech", "more"} <= set(saved["corpus"])
@@ -133,6 +135,30 @@ def test_the_picture_book_can_be_heard_and_a_users_speech_when_they_ask(out, min
     assert rerun(out, "search_semantics", **mine).count("<audio") == 8
 
 
+def test_training_takes_a_users_list_and_shows_its_photos_only_when_asked(out, tmp_path):
+    rows = ["image,caption,split", "=absent.png,a dog,train"]
+    for n, split in enumerate(["train"] * 4 + ["dev", "test"] * 2):
+        Image.new("RGB", (8, 8), (30 * n, 0, 0)).save(tmp_path / f"{n}.png")
+        rows.append(f"{n}.png,a <script>$dog$ `{n}`,{split}")
+    (listing := tmp_path / "mine.csv").write_text("\n".join(rows))
+    html = rerun(out, "training", corpus=str(listing), encoders="cnn0")
+    assert "a &lt;script&gt;$dog$ `2`" in html
+    assert "left_out.csv lists: 1." in html
+    assert not any(private in html for private in (str(tmp_path), "<audio", 'alt="A photo"'))
+    assert "row 2" in (out / "tables" / "training" / "left_out.csv").read_text()
+    html = rerun(out, "training", "--media", corpus=str(listing), encoders="cnn0")
+    assert all(shown in html for shown in ("<audio", 'alt="A photo"'))
+
+
+def test_part_two_takes_a_folder_of_chat(out, tmp_path):
+    said = ["look at the dog", "the big dog", "look at it", "a big ball"] * 3 + ["xxx it"]
+    (tmp_path / "one.cha").write_text("@Begin\n" + "".join(f"*MOT:\t{s} .\n" for s in said))
+    html = rerun(out, "beyond_bigrams", corpus=str(tmp_path), vowels="ʊæəɔɪ", runs="1")
+    assert f"the folder {tmp_path.name} (with 1 left out): 12 utterances" in html
+    assert str(tmp_path) not in html
+    assert "unintelligible" in (out / "tables" / "beyond_bigrams" / "left_out.csv").read_text()
+
+
 LINES = [
     f"{a} {b} {c}" for a in ("<b>", "$x$") for b in ("&si", "`*`") for c in ("dOgi", "bUk")
 ] * 3
@@ -148,7 +174,9 @@ def test_part_two_runs_on_a_users_file_and_scores_another_tool(out, tmp_path, mo
     assert tables.select(baselines, model="other tool", measure="F")["value"].item() == 100
 
 
-@pytest.mark.parametrize("chapter", ["unigram_bigram", "prior_vocabulary", "incremental_learners"])
+@pytest.mark.parametrize(
+    "chapter", ["unigram_bigram", "prior_vocabulary", "beyond_bigrams", "incremental_learners"]
+)
 def test_part_two_runs_on_a_corpus_with_no_gold(chapter, out, tmp_path):
     (file := tmp_path / "bare.txt").write_text("\n".join(LINES).replace(" ", ""))
     html = rerun(out, chapter, corpus=str(file))

@@ -34,7 +34,7 @@ def test_the_two_references_agree_where_both_apply():
 @pytest.mark.parametrize("model", MODELS, ids=str)
 @pytest.mark.parametrize("utterances", CORPORA, ids="-".join)
 def test_each_move_samples_the_posterior(utterances, model, moves):
-    found = visits(utterances, model, moves, count=80_000)
+    found = visits(utterances, model, moves, count=100_000)
     assert total_variation(found, franchise.posterior(utterances, model)) < 0.015
 
 

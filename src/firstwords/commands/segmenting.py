@@ -22,29 +22,12 @@ if TYPE_CHECKING:
 
 
 _SETTINGS = (
-    *(
-        "alpha0",
-        "alpha1",
-        "alpha2",
-        "discount",
-        "inferred",
-        "chains",
-        "p_stop",
-        "phonemes",
-        "backoff",
-        "sweeps",
-    ),
-    *("revisits", "memory", "decay", "forget", "direction", "threshold", "rate"),
+    *("alpha0", "alpha1", "alpha2", "discount", "inferred", "p_stop", "phonemes", "backoff"),
+    *("sweeps", "chains", "revisits", "memory", "decay", "forget"),
+    *("direction", "threshold", "rate"),
 )
 _LEARNING = (
-    "model",
-    "sampler",
-    "vowels",
-    "vocabulary",
-    "count",
-    "boost",
-    "train",
-    "save",
+    *("model", "sampler", "vowels", "vocabulary", "count", "boost", "train", "save"),
     *_SETTINGS,
 )
 

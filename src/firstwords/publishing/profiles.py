@@ -28,6 +28,7 @@ _LEARNERS = {
     "sweeps": 200,
     "sizes": [10, 30, 100, 300, 1000, 3000, 0],
 }
+_BEYOND = {"corpus": "brent", "utterances": 0, "runs": 5, "sweeps": 200, "chains": 4}
 _FEW = {"corpus": "picture_book", "utterances": 40, "sweeps": 40}
 _ANALYSED = {"corpus": "flickr8k", "compared": ["auto"]}
 PROFILES: dict[str, dict[str, Parameters]] = {
@@ -39,6 +40,7 @@ PROFILES: dict[str, dict[str, Parameters]] = {
         "temporal_dynamics": _ANALYSED,
         "unigram_bigram": _BRENT | {"chains": 4},
         "prior_vocabulary": _VOCABULARIES,
+        "beyond_bigrams": _BEYOND | {"runs": 2, "sweeps": 100},
         "incremental_learners": _LEARNERS,
     },
     "paper": {
@@ -48,6 +50,7 @@ PROFILES: dict[str, dict[str, Parameters]] = {
         "temporal_dynamics": _ANALYSED | {"trained": "paper"},
         "unigram_bigram": _BRENT | {"chains": 10},
         "prior_vocabulary": _VOCABULARIES,
+        "beyond_bigrams": _BEYOND,
         "incremental_learners": _LEARNERS,
     },
     # Every cell on next to no data: it shows that the book builds, and its numbers mean nothing.
@@ -59,6 +62,7 @@ PROFILES: dict[str, dict[str, Parameters]] = {
         "unigram_bigram": _FEW
         | {"chains": 2, "block_sweeps": 10, "paper_sweeps": 110, "sizes": [10]},
         "prior_vocabulary": _FEW | {"vocabularies": 2, "dip_utterances": 20, "dip_vocabularies": 2},
+        "beyond_bigrams": _FEW | {"runs": 2, "sweeps": 4},
         "incremental_learners": _FEW | {"runs": 1, "sweeps": 4, "sizes": [10, 0], "spans": [5]},
     },
 }

@@ -14,7 +14,7 @@ def consensus(corpus: Corpus, packed: np.ndarray) -> Segmentation:
     fixed point by best paths (Dinkelbach's method). Only words that some sample has are used.
 
     >>> from firstwords.corpora.phonemes import from_words
-    >>> samples = [from_words([line.split()]) for line in ("a b cd", "ab c d", "ab cd", "abc d")]
+    >>> samples = [from_words([line.split()]) for line in ("a b cd", "ab c d", "ab cd")]
     >>> consensus(samples[0].corpus, np.packbits([s.boundaries for s in samples], axis=1)).lines()
     ['ab cd']
     """

@@ -1,0 +1,341 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Beyond the bigram
+#
+# One word of context made the learner much better. *Using Context to Improve Word Segmentation*
+# ends by predicting that more context would make it better still. **Would it? And if not, what is
+# the learner missing?**
+#
+# We build the paper's two proposals, then a learner that sets its own hyperparameters, and last one
+# that knows what words and phrases are shaped like.
+
+# %% tags=["parameters", "hide-input"] mystnb={"code_prompt_show": "Show the parameters"}
+# "brent", "english", "german", "spanish", "picture_book" or a file. "auto" is Brent if it can be.
+corpus: str = "auto"
+# For a file of your own: whether its spaces part "words" (the gold) or "units".
+spaces: str = ""
+# For a tagged or syllabified file: whether the units are "phonemes" or "syllables".
+units: str = ""
+# For ordinary spelling: "cmudict", "letters" or a pronouncing dictionary's file.
+lexicon: str = ""
+# For CHAT files: "all", or codes or roles such as "MOT,FAT". By default they are the adults.
+speakers: str = ""
+# For CHAT files: one target child's name or folder.
+child: str = ""
+# For CHAT files: the child's age in months, as in "12-24".
+ages: str = ""
+# Use only this many utterances from the start of the corpus; 0 is all of them.
+utterances: int = 1000
+# The symbols that are vowels, for the grammar. If there are none, it infers them.
+vowels: str = ""
+# Sweeps of each chain.
+sweeps: int = 40
+# How many chains make a consensus.
+chains: int = 2
+# How many times to run each n-gram model.
+runs: int = 3
+# The seed of the first run. The others count up from it.
+seed: int = 0
+
+# %% tags=["hide-input"] mystnb={"code_prompt_show": "Show the imports"}
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from firstwords import tables
+from firstwords.corpora.catalogue import transcript
+from firstwords.corpora.phonemes import from_words
+from firstwords.figures import page
+from firstwords.figures import segmentation as plot
+from firstwords.figures.verdicts import listed
+from firstwords.segmentation import beyond, incremental, restaurant
+from firstwords.segmentation.chains import Job
+from firstwords.segmentation.consensus import consensus
+from firstwords.segmentation.ensembles import ensemble
+from firstwords.segmentation.experiments import measures, summarise
+from firstwords.segmentation.grammar import grammar_for
+from firstwords.segmentation.models import Bigram
+from firstwords.segmentation.replication import seeds
+from firstwords.segmentation.sampler import schedule
+from firstwords.tables import value
+
+# %% [markdown]
+# ## More context
+#
+# A **trigram** model stacks one more restaurant on the bigram's. Each pair of words $u, v$ has its
+# own followers, and backs off to the followers of $v$:
+#
+# $$
+# P(w \mid u, v) = \frac{n_{uvw} + \alpha_2 \, P(w \mid v)}{n_{uv} + \alpha_2}.
+# $$
+#
+# A **bidirectional** model reads each utterance both ways. Two bigram models, each with its own
+# tables, share one segmentation $s$, and we sample from their product:
+#
+# $$
+# P(s) \propto P_{\rightarrow}(s) \, P_{\leftarrow}(s).
+# $$
+#
+# Multiplying a model by one that agrees with it sharpens it, even if the second knows nothing new.
+# So the control is **forward twice**, $P_{\rightarrow}(s) \, P_{\rightarrow}(s)$.
+#
+# ## Nothing to tune
+#
+# So far we have used Goldwater's hyperparameters. With a new language and no gold, there is nothing
+# to choose them by. Bayes' rule needs no gold: the seating in the restaurants is evidence of
+# $\alpha$, and the lengths of the words in the lexicon are evidence of $p_\#$. An **inferred**
+# model resamples them as it goes, under vague priors.
+#
+# It also infers a **discount** $d$ for each level. The Pitman-Yor process takes $d$ from each table
+# and gives it to new ones, which suits the many rare words of a real vocabulary. If $t_w$ of all
+# $t$ tables serve $w$,
+#
+# $$
+# P(w) = \frac{(n_w - d \, t_w) + (\alpha + d \, t) \, P_0(w)}{n + \alpha}.
+# $$
+#
+# Every restaurant on this page uses this one function. A `house` is a restaurant, with $n$ `served`
+# at $t$ `open` tables. A `dish` is a word, with $n_w$ `draws` at $t_w$ `tables`. $\alpha$ is the
+# `strength`.
+
+# %% tags=["remove-input"]
+page.source(restaurant.odds.py_func)
+
+# %%
+filters = {"speakers": speakers, "child": child, "ages": ages}
+text = transcript(corpus, spaces=spaces, units=units, lexicon=lexicon, **filters).first(utterances)
+tables.save_left_out("beyond_bigrams", text.left_out)
+each_seed = beyond.by_seed(text, beyond.wider(sweeps), seeds(seed, runs))
+
+# %% tags=["remove-input"]
+page.say(
+    f"This page ran on {text.description}: {len(text.corpus.ends):,} utterances, with {sweeps} "
+    f"sweeps a chain. Runs of each n-gram model: {runs}, from seed {seed}. Any brackets span them."
+)
+SHOWN = ["P", "R", "F", "BF", "LF"] if text.gold else ["word length", "words an utterance"]
+MAIN, LABEL = ("F", "token F (%)") if text.gold else ("word length", "word length (units)")
+NINE = " P, R and F are of word tokens, BF of boundaries and LF of the lexicon, in percent."
+
+
+def show(table, caption):
+    rows = table[table["measure"].isin(SHOWN)]
+    page.estimates(rows, "measure", caption + NINE * bool(text.gold), wrapped=True)
+
+
+wider = summarise(
+    ({"learner": row.learner}, {row.measure: row.value}) for row in each_seed.itertuples()
+)
+show(wider, "The n-gram models. The ideal bigram is that of the earlier chapters.")
+
+# %% [markdown]
+# ## Does more context help?
+#
+# Two models with one seed start from the same random boundaries, so we compare them seed by seed. A
+# gain counts as *higher* or *lower* only if its 95% interval leaves out zero.
+
+# %%
+recorded = beyond.paired(tables.recorded("comparison", "seeds"), beyond.PREDICTIONS)
+gains = beyond.paired(tables.select(each_seed, measure=MAIN), beyond.PREDICTIONS)
+
+
+# %% tags=["remove-input"]
+def contrasts(table):
+    return table.assign(contrast=table["model"] + "\n− " + table["against"])
+
+
+both = pd.concat([recorded, gains]) if text.gold else recorded
+page.figure(
+    plot.ranked(contrasts(both), "contrast", "corpus", "gain in token F (points)", 0),
+    "What each wider model gains on its rival, with a 95% interval if there are several runs. "
+    "The named corpora are recorded "
+    "runs on all their utterances, with five seeds and 200 sweeps.",
+)
+for (model, against), own in recorded.groupby(["model", "against"], sort=False):
+    verdicts = own.groupby("verdict")["corpus"].agg(lambda names: listed(names.str.capitalize()))
+    said = "; ".join(f"{verdict} on {names}" for verdict, names in verdicts.items())
+    page.say(f"Recorded, “{model}” against “{against}”: {said}.")
+
+# %% [markdown]
+# So the paper's prediction fails. In the recorded runs the trigram model beats the bigram on no
+# corpus. Reading both ways helps on one, hurts on another, and makes no clear difference on the
+# rest. The two directions share nearly all their counts, so the second has little to add.
+#
+# Inference costs something too, as the table at the end shows. It picks the hyperparameters that
+# explain the *phonemes* best, and those need not be the ones that give true words.
+#
+# ## Asking many samples
+#
+# A chain's last state is one draw from the posterior, with all its accidents. It is safer to keep
+# many samples, from several chains, and to answer with the segmentation whose *expected* token F
+# against them is highest. That is **minimum Bayes risk** decoding. The consensus need not be any of
+# the samples. Here each of three makes a mistake of its own:
+
+# %%
+samples = ["look atthe doggie", "look at the dog gie", "lookat the doggie"]
+boundaries = [from_words([sample.split()]).boundaries for sample in samples]
+agreed = consensus(from_words([["lookatthedoggie"]]).corpus, np.packbits(boundaries, axis=1))
+page.say(agreed.lines()[0])
+
+# %% [markdown]
+# The bigram model with inferred hyperparameters and this decoding is the rival for what follows.
+
+# %%
+rival = Bigram(inferred=True)
+bigram = ensemble(Job(text.corpus, rival, schedule("block", sweeps, rival), seed), chains)
+
+# %% tags=["remove-input"]
+(alpha0, d0), (alpha1, d1) = bigram.chains[0].levels
+page.say(
+    f"Its first chain ended with α₀ = {alpha0:,.0f} and a discount of {d0:.2f} in the lexicon, "
+    f"α₁ = {alpha1:,.2f} and a discount of {d1:.2f} after a word, and p# = "
+    f"{bigram.chains[0].p_stop:.2f}. Goldwater set α₀ = {rival.alpha0:,.0f}, α₁ = "
+    f"{rival.alpha1:,.0f} and p# = {rival.p_stop:g}, with no discounts."
+)
+
+# %% [markdown]
+# ## The shape of words and phrases
+#
+# An n-gram learner has nowhere to keep a piece that is smaller than a word, or a whole phrase. So
+# it takes *-ing* for a word, and often *look at* too.
+#
+# An **adaptor grammar** gives it more places. It is a set of rules, and
+# each category marked as remembered has a restaurant of its own. A remembered category either
+# repeats a whole string that it has served before, or follows its rule to make a new one.
+#
+# Our rules make three assumptions, which are those of Johnson et al. (2014).
+#
+# - **Phrases recur**, at three levels above the word, so *look at* need not pass for one.
+# - **Words are made of syllables**: an onset of consonants, a nucleus of vowels and a coda. Those
+#   at a word's edges are learned apart, so what starts and ends utterances teaches what can start
+#   and end words.
+# - **Function words** have one syllable, and stand at one edge of a phrase. A short trial of each
+#   side tells which explains the corpus better.
+#
+# The vowels come from Sukhotin's algorithm, which looks for two classes of units that alternate.
+# Alone it takes English *t* for a vowel, so we try several starts and refine what they give.
+
+# %%
+grammar = grammar_for(text, vowels or None, units)
+best = ensemble(Job(text.corpus, grammar, schedule("block", sweeps, grammar), seed), chains)
+
+# %% tags=["remove-input"]
+first = best.jobs[0].model
+rules = first.rules()
+page.table(
+    pd.DataFrame(
+        {"category": name, "is made of": rule, "remembered": "yes" * (name in rules.cached)}
+        for name, rule in rules.rules.items()
+    ),
+    "The first chain's rules. ? is optional, + is one or more, and | parts alternatives. An "
+    "utterance is one or more of Top. A Stray, with no vowel, is a last resort.",
+    folded="The rules",
+)
+if first.vowels:
+    page.say(f"The vowels, as {'given' if vowels else 'inferred'}: {' '.join(first.vowels)}")
+margin = abs(best.evidence["left"] - best.evidence["right"])
+page.say(
+    f"It put function words on the {first.function_words}, where the trial's log probability was "
+    f"higher by {margin:,.0f}. A trial is one short chain, so a small margin may be chance."
+)
+found = {beyond.RIVAL: bigram.segmentation, "best": best.segmentation}
+plot.examples(found, text.gold)
+final = summarise(({"learner": name}, measures(each, text.gold)) for name, each in found.items())
+show(final, f"One run of each. Chains in its consensus: {chains}.")
+
+# %% [markdown]
+# Our words differ from Johnson's, which remember only onsets, nuclei and codas. Given phonemes,
+# every other chain builds a word from a remembered *stem* and an optional *ending*, and the rest
+# remember its last syllable instead. The two kinds make different mistakes, and the consensus
+# drops many of both.
+#
+# ## What is each assumption worth?
+#
+# We take them away one at a time.
+
+# %%
+settled = replace(grammar, function_words=first.function_words)
+ablation = incremental.scores(text, beyond.ablations(settled, sweeps), [seed])
+
+# %% tags=["remove-input"]
+full = tables.select(tables.recorded("comparison", "ablation"), measure=MAIN)
+sources = {"all of Brent, recorded": full, "this run": tables.select(ablation, measure=MAIN)}
+whole = value(ablation if not text.gold else full, MAIN, learner="everything")
+page.figure(
+    plot.ranked(tables.stack(sources, "source"), "learner", "source", LABEL, whole),
+    "The grammar with one thing changed. Each run is the consensus of two chains, but for the last "
+    "row. The dotted line is the whole grammar. The recorded bars span three seeds, and this run "
+    "has one.",
+)
+tables.save("beyond_bigrams", scores=pd.concat([wider, final]), gains=gains, ablation=ablation)
+
+# %% [markdown]
+# On all of Brent, two things matter far more than the rest: syllables, and several levels of
+# phrases. With either gone, the other cannot make up for it. Each remaining choice is worth little,
+# and some no more than the spread between seeds. Function words gave Johnson et al. a clear gain,
+# but here taking them away makes no clear difference.
+#
+# ## On whole corpora
+#
+# We developed the grammar on Phillips and Pearl's English alone, so that column flatters it. Its
+# rules and settings were then frozen, and only after that were the other three corpora scored.
+# Johnson's assumptions were first published with results on Brent, so German and Spanish are the
+# cleanest tests.
+
+# %% tags=["remove-input"]
+everything = tables.recorded("comparison", "models")
+batch = everything[everything["learner"].isin(tables.recorded("comparison", "seeds")["learner"])]
+page.estimates(
+    tables.select(batch, measure="F").drop(columns="measure"),
+    "corpus",
+    "Recorded token F in percent, with the range over five seeds. A consensus is of four chains. "
+    "Where the last row is blank, the inferred vowels matched our own list, which is "
+    "model-labelled, and being told them gives the same run.",
+)
+page.estimates(
+    tables.select(batch, measure="seconds").drop(columns="measure"),
+    "corpus",
+    "Recorded seconds of processor time a run, summed over its chains.",
+    digits=0,
+    ranges=False,
+    folded="The seconds that each took",
+)
+f = tables.select(everything, measure="F").pivot_table("value", "learner", "corpus", sort=False)
+published = tables.recorded("published", "grammars")
+page.say(
+    f"On Brent the grammar has {f.loc['best', 'brent']:.1f}. The published adaptor grammars, which "
+    "are told the vowels, have "
+    + " and ".join(f"{row.value:g} ({row.paper})" for row in published.itertuples())
+    + "."
+)
+for label, other in {
+    "the bigram model with the same decoding and inference": f.loc[beyond.RIVAL],
+    "the best other model on each corpus": f[~f.index.str.startswith("best")].max(),
+}.items():
+    leads = [
+        f"{lead:+.1f} on {name.capitalize()}" for name, lead in (f.loc["best"] - other).items()
+    ]
+    page.say(f"Against {label}, it has {listed(leads)}.")
+
+# %% [markdown]
+# ## Where it breaks
+#
+# - The wider n-gram models are harder to sample than the bigram, and get no more sweeps. Some of
+#   their loss may be the sampler's.
+# - Nothing tells the grammar which of its levels is "the word". It gets that from the short
+#   function words and from word edges. In a language of long words and simple syllables the level
+#   can slip down towards the syllable, and it then cuts too much.
+# - Its chains do not converge. Each settles among analyses like its first, and their log
+#   probabilities stay far apart. The scores belong to the model and this search together.
+# - The assumptions are mild but not neutral. Function words of one syllable and endings in place of
+#   prefixes suit these three languages better than they would some others.
+# - The vowels can be inferred wrongly, and a consonant taken for one costs something.
+# - It holds the whole corpus in mind, as no child does. [The next chapter](incremental_learners)
+#   takes that away.
