@@ -282,6 +282,9 @@ tables.save("beyond_bigrams", scores=pd.concat([wider, final]), gains=gains, abl
 # and some no more than the spread between seeds. Function words gave Johnson et al. a clear gain,
 # but here taking them away makes no clear difference.
 #
+# The other rows keep the search that was chosen for the whole grammar, so a collapse may overstate
+# what an assumption is worth to a model built without it.
+#
 # ## On whole corpora
 #
 # We developed the grammar on Phillips and Pearl's English alone, so that column flatters it. Its
@@ -336,6 +339,7 @@ for label, other in {
 #   probabilities stay far apart. The scores belong to the model and this search together.
 # - The assumptions are mild but not neutral. Function words of one syllable and endings in place of
 #   prefixes suit these three languages better than they would some others.
-# - The vowels can be inferred wrongly, and a consonant taken for one costs something.
+# - It needs varied speech. On the picture book, with its few words in fixed frames, it can take a
+#   consonant for a vowel and put function words on the wrong side, and simpler grammars do better.
 # - It holds the whole corpus in mind, as no child does. [The next chapter](incremental_learners)
 #   takes that away.
