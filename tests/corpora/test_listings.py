@@ -220,6 +220,7 @@ def test_bad_recordings_are_found_before_any_is_used(home):
         ("a.csv", b"image,caption\n", "lists no picture"),
         ("a.csv", b"image,caption\n0.png,a dog, a cat\n", "row 2: it has too many cells"),
         ("a.csv", b'image,caption\n0.png,"a dog\n1.png,a cat\n', "check its quotes"),
+        ("a.csv", b'image,caption\n0.png,"a dog\n1.png,a 40"\n', "line 3: .* holds other rows"),
         ("a.csv", b"image,caption\n0.png,caf\xe9\n", "not UTF-8"),
         ("a.csv", b"image,caption,split\n0.png,a dog,tarin\n", "'tarin' is not train"),
         ("a.csv", b"image,caption,Caption\n0.png,a dog,a cat\n", "two columns"),

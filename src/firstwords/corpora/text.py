@@ -35,9 +35,16 @@ def read_rows(file: Path) -> list[list[str]]:
         (f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True, strict=True
     )
     try:
-        return [[" ".join(cell.splitlines()).strip() for cell in row] for row in rows]
+        return [[_one_line(cell, delimiter) for cell in row] for row in rows]
     except csv.Error as error:
         raise InputError(f"{file}, line {rows.line_num}: {error}; check its quotes") from error
+
+
+def _one_line(cell: str, delimiter: str) -> str:
+    """Two stray quotes make one cell of the rows between them, which a file's name gives away."""
+    if delimiter in cell and re.search(r"(?is)\n.*\.(jpe?g|png|wav|flac|ogg|mp3)\b", cell):
+        raise csv.Error("a quoted cell that ends here holds other rows")
+    return " ".join(cell.splitlines()).strip()
 
 
 def _unquoted(cell: str) -> str:
