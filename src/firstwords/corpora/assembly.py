@@ -1,7 +1,6 @@
 """From a list of captions to three splits, less the items that cannot be used."""
 
 import functools
-import os
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -10,7 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from firstwords.corpora.captions import LONGEST_RECORDING, RATES, CaptionedPictures, Split, narrate
 from firstwords.corpora.decoded import durations, picture_faults
-from firstwords.corpora.files import files_under, require_most
+from firstwords.corpora.files import files_under, is_readable, require_most
 from firstwords.corpora.flite import VOICES, speakable
 from firstwords.corpora.listings import SPLIT_NAMES, Item, caption_of
 from firstwords.corpora.synthesis import Line
@@ -38,7 +37,7 @@ def _finder(root: Path) -> Callable[[str], Path]:
     @functools.cache
     def find(name: str) -> Path:
         path = _path(name)
-        if os.access(root / path, os.R_OK) and (root / path).is_file():
+        if is_readable(root / path):
             return root / path
         ends = [f for f in index().get(path.name, []) if f.parts[-len(path.parts) :] == path.parts]
         return ends[0] if len(ends) == 1 else root / path

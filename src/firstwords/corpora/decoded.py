@@ -1,6 +1,5 @@
 """Decoding every sound and picture once, before any costly work can stumble on one."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import numpy as np
 import soundfile
 
+from firstwords.corpora.files import is_readable
 from firstwords.corpora.pictures import pixels
 from firstwords.errors import InputError
 from firstwords.store import Arrays, Stored
@@ -16,7 +16,7 @@ _SHARD = 250
 
 
 def _each(check: Stored[...], files: Sequence[Path], absent: Any) -> dict[Path, Any]:
-    present = [file for file in dict.fromkeys(files) if os.access(file, os.R_OK) and file.is_file()]
+    present = list(filter(is_readable, dict.fromkeys(files)))
     shards = [(present[at : at + _SHARD],) for at in range(0, len(present), _SHARD)]
     found = [each for shard in check.map(shards, "checking") for each in shard["found"].tolist()]
     return dict.fromkeys(files, absent) | dict(zip(present, found, strict=True))

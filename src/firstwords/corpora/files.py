@@ -1,5 +1,6 @@
 """A user's folder of files, a few of which may be bad."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -16,6 +17,11 @@ def files_under(folder: Path, seen: set[Path] | None = None) -> Iterator[Path]:
             yield path
         elif path.resolve() not in seen:
             yield from files_under(path, seen)
+
+
+def is_readable(file: Path) -> bool:
+    """Whether a file is there to be read. `is_file` alone raises on a name that is too long."""
+    return os.access(file, os.R_OK) and file.is_file()
 
 
 def require_most(left_out: Sequence[tuple[str, str]], total: int, what: str) -> None:
