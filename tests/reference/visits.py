@@ -11,8 +11,9 @@ SWEEPS = 120_000
 MOVES = [("site",), ("utterance",), ("type", "type", "type", "site")]
 
 
-def visits(utterances, model, moves, vocabulary=None, count=SWEEPS, initial=None):
+def visits(utterances, model, moves, vocabulary=None, count=SWEEPS, initial=None, evidence=None):
     initial = initial or random_segmentation(from_words([text] for text in utterances).corpus, 0)
-    states = sweeps(initial, model, Schedule(moves, count, 0), 0, vocabulary or Vocabulary())
+    plan = Schedule(moves, count, 0)
+    states = sweeps(initial, model, plan, 0, vocabulary or Vocabulary(), evidence)
     seen = Counter(boundaries.tobytes() for boundaries in states)
     return {tuple(state): times / count for state, times in seen.items()}

@@ -61,6 +61,15 @@ def test_the_proper_prior_is_a_model_and_every_move_samples_it(model):
     assert total_variation(found, posterior(utterances, model, dict.fromkeys(words, 0.7))) < 0.01
 
 
+@pytest.mark.parametrize("model", MODELS[::2], ids=str)
+def test_evidence_tilts_the_posterior_by_its_sum_over_the_boundaries(model):
+    utterances, evidence = ["abab", "aba"], np.array([-1, -1.5, 0.7, 9, 0.8, -1, -9])
+    tilted = {s: p * np.exp(evidence @ s) for s, p in posterior(utterances, model).items()}
+    exact = {state: p / sum(tilted.values()) for state, p in tilted.items()}
+    assert total_variation(posterior(utterances, model), exact) > 0.2
+    assert total_variation(visits(utterances, model, ("site",), evidence=evidence), exact) < 0.01
+
+
 @pytest.mark.parametrize("boost", [5, np.inf])
 def test_the_boost_is_the_papers(boost):
     model, words, utterances = Unigram(alpha0=3), ("ab", "a", "b"), ["abab", "aba"]

@@ -35,6 +35,7 @@ class Job:
     initial: np.ndarray | None = None  # boundaries to start from, in place of random ones
     samples: int = 1  # how many states to keep, evenly spaced and ending with the last
     traced: bool = False  # whether to work out the log probability of each
+    evidence: np.ndarray | None = None  # log odds from outside, for a boundary after each unit
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def _run(job: Job, watch: Watch = iter) -> Arrays:
         initial = Segmentation(job.corpus, job.initial)
     kept = {-(-plan.sweeps * n // job.samples) for n in range(1, job.samples + 1)}
     packed, log_p, votes, voters = [], [], np.zeros(len(job.corpus.units), np.int32), 0
-    chain = states(initial, job.model, plan, job.seed, job.vocabulary)
+    chain = states(initial, job.model, plan, job.seed, job.vocabulary, job.evidence)
     for sweep, state in enumerate(watch(chain), start=1):
         boundaries = state.cuts[1:]
         if plan.beta(sweep) == 1:
@@ -97,10 +98,12 @@ def segment(
     sweeps: int | None = None,
     seed: int = 0,
     vocabulary: Vocabulary | None = None,
+    evidence: np.ndarray | None = None,
     watch: Watch = iter,
 ) -> Chain:
     """Run one chain, by default of the bigram model. Nothing is stored.
 
+    `evidence` adds to the log odds of a boundary after each unit, and needs the `site` sampler.
     `watch` wraps the sweeps as they come, as `tqdm` does.
 
     >>> from firstwords.corpora.phonemes import from_words
@@ -111,7 +114,7 @@ def segment(
     ['dogi ranz', 'dogi slips']
     """
     plan = schedule(sampler, sweeps, model)
-    job = Job(corpus, model or Bigram(), plan, seed, vocabulary or Vocabulary())
+    job = Job(corpus, model or Bigram(), plan, seed, vocabulary or Vocabulary(), evidence=evidence)
     return run_chain(job, watch)
 
 

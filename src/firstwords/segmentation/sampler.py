@@ -90,8 +90,12 @@ def states(
     plan: Schedule,
     seed: int,
     vocabulary: Vocabulary = NO_VOCABULARY,
+    evidence: np.ndarray | None = None,
 ) -> Iterator[State]:
-    """Run a chain, and yield its state after each sweep. A grammar makes its own start."""
+    """Run a chain, and yield its state after each sweep. A grammar makes its own start.
+
+    `evidence[i]` is what a boundary after unit i adds to a segmentation's log probability.
+    """
     require(seed >= 0, f"seed must be 0 or more, not {seed}")
     require(is_plain(model) or not vocabulary.words, PLAIN_ONLY)
     if isinstance(model, Grammar):
@@ -99,6 +103,11 @@ def states(
         state, moves, tend = adaptor.prepare(corpus, model.rules(), model.classes(corpus), seed)
     else:
         state, moves, tend = _prepare(initial, model, plan, seed, vocabulary)
+    if evidence is not None:
+        require(plan.moves == ("site",), "evidence is weighed site by site: use the site sampler")
+        fits = np.shape(evidence) == initial.corpus.units.shape and np.isfinite(evidence).all()
+        require(fits, "evidence must hold one finite number for each unit of the corpus")
+        state = state._replace(evidence=np.append(0.0, evidence), biased=True)
     for sweep in range(1, plan.sweeps + 1):
         for move, work in moves:
             state = complete(move, state, plan.beta(sweep), work)
@@ -131,9 +140,10 @@ def sweeps(
     plan: Schedule,
     seed: int,
     vocabulary: Vocabulary = NO_VOCABULARY,
+    evidence: np.ndarray | None = None,
 ) -> Iterator[np.ndarray]:
     """The boundaries of each of those states. Copy those that are to be kept."""
-    return (state.cuts[1:] for state in states(initial, model, plan, seed, vocabulary))
+    return (state.cuts[1:] for state in states(initial, model, plan, seed, vocabulary, evidence))
 
 
 def random_segmentation(corpus: Corpus, seed: int) -> Segmentation:
@@ -171,7 +181,8 @@ def primed_state(corpus: Corpus, model: Model, seed: int, vocabulary: Vocabulary
     state = empty_state(corpus, model, seed, np.array([unit for word in spelt for unit in word]))
     if words:
         state.totals["wanted"] = len(spelt)
-        state = with_room(state)._replace(log_boost=math.log(vocabulary.boost))
+        boost = math.log(vocabulary.boost)
+        state = with_room(state)._replace(log_boost=boost, biased=boost > 0)
         _learn(state, np.cumsum([len(corpus.units), *map(len, spelt)]), float(vocabulary.count))
         state.levels["served"][0] = vocabulary.count * len(words)  # those it cannot spell included
     return state

@@ -47,17 +47,18 @@ def resample_sites(
             one, two = bigram.weights(state, before, left, site, right, after, scale)
         else:
             one, two = unigram.weights(state, left, site, right, right == end, scale)
-        boost, chance = _log_boost(state, left, site, right), uniform(state)
+        bias = _bias(state, left, site, right) if state.biased else 0.0
+        chance = uniform(state)
         # How far the log odds of a flip lie above the random number, to within 2 × _ROUGH.
         rough = _rough_log_ratio(two, one) * (1 - 2 * int(state.cuts[np.uint64(site)]))
-        lead = beta * (rough + boost) - _rough_log_ratio(chance, 1 - chance)
+        lead = beta * (rough + bias) - _rough_log_ratio(chance, 1 - chance)
         if one == 0 or lead > -2 * _ROUGH:
             if lead > 2 * _ROUGH and one > 0 and state.order == 1:
                 unigram.flip(state, left, site, right)
             else:
                 span = before, left, right, after
                 state.totals[0]["journal"] = 0
-                log_odds = flip(state, span, site, DO, scratch) + boost
+                log_odds = flip(state, span, site, DO, scratch) + bias
                 if beta * log_odds <= math.log(chance / (1 - chance)):
                     flip(state, span, site, UNDO, scratch)
         if state.cuts[np.uint64(site)]:
@@ -65,15 +66,15 @@ def resample_sites(
 
 
 @inlined
-def _log_boost(state: State, left: int, site: int, right: int) -> float:
-    """What the paper's boost adds to the log odds of a flip. Equal boosts cancel, even at ∞."""
-    if state.log_boost == 0:
-        return 0.0
-    one = look_up(state, left, right)["known"]
-    two = look_up(state, left, site)["known"] & look_up(state, site, right)["known"]
-    if one == two:
-        return 0.0
-    return state.log_boost if one == state.cuts[site] else -state.log_boost
+def _bias(state: State, left: int, site: int, right: int) -> float:
+    """What the evidence and the boost add to the log odds of a flip. Equal boosts cancel."""
+    for_cut = state.evidence[np.uint64(site)]
+    if state.log_boost:
+        one = look_up(state, left, right)["known"]
+        two = look_up(state, left, site)["known"] & look_up(state, site, right)["known"]
+        if one != two:
+            for_cut += state.log_boost if two else -state.log_boost
+    return -for_cut if state.cuts[site] else for_cut
 
 
 @inlined

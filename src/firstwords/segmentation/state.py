@@ -55,12 +55,14 @@ class State(NamedTuple):
     log_word: float  # what each word adds to that to give log P0
     rho: float
     log_boost: float
+    biased: bool  # whether there is a boost or any evidence
     order: int  # the words in the longest n-gram
     second: int  # in a product, 1 if the second model reads forwards and -1 if backwards; else 0
     plain: bool  # whether it is one of Goldwater's two models, whose sites have quick weights
     seated: bool  # whether the lexicon keeps tables, which a fixed Dirichlet process does without
     exact: bool  # whether the bigram model backs off to tables, and not to types
     cuts: np.ndarray  # whether each position is a word boundary
+    evidence: np.ndarray  # what a boundary at each position adds to the log probability
     words: np.ndarray
     pairs: np.ndarray  # and triples
     levels: np.ndarray  # the lexicon, then each longer n-gram; then the same of a second model
@@ -99,12 +101,14 @@ def empty_state(
         log_word=math.log(model.p_stop / (1 - model.p_stop)) + LOG_HALF * (model.order > 1),
         rho=float(getattr(model, "rho", 0)),
         log_boost=0.0,
+        biased=False,
         order=model.order,
         second=second,
         plain=is_plain(model),
         seated=bool(model.discount or model.inferred),
         exact=getattr(model, "backoff", "tables") == "tables",
         cuts=np.append(True, corpus.final),
+        evidence=np.zeros(size + 1),
         words=np.zeros(256, WORD),
         pairs=np.zeros(256, PAIR),
         levels=levels,
