@@ -21,18 +21,20 @@ def in_parallel(
     total: int | None = None,
     most: int | None = None,
     threads: bool = False,
+    here: bool = False,
 ) -> Iterator[Result]:
     """Yield the results of calls in order, with a progress bar.
 
     They run in a process on each core, or on the Dask scheduler at the address `$FIRSTWORDS_DASK`.
     Calls from an iterator, of which there are `total`, are made only a few ahead of the workers.
     At `most` so many run on this machine. Work that lets go of Python's lock can ask
-    for `threads` in their place, which need no start-up and no copies.
+    for `threads` in their place, which need no start-up and no copies. Work that shares much
+    memory stays `here` even if there is a cluster.
     """
     from joblib import Parallel, cpu_count, delayed, parallel_config
 
     with ExitStack() as stack:
-        if address := os.environ.get("FIRSTWORDS_DASK"):
+        if address := not here and os.environ.get("FIRSTWORDS_DASK"):
             try:
                 from distributed import Client
 

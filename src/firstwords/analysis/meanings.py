@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -80,20 +80,20 @@ def _tagger() -> Any:
         ) from error
 
 
-def content_types(speech: AlignedSpeech) -> set[str]:
-    """The words of which most tokens are nouns, verbs or adjectives, to a tagger of English."""
+def content_types(speech: AlignedSpeech, tags: Collection[str] = _CONTENT) -> set[str]:
+    """The words that a tagger of English mostly takes for nouns, verbs or adjectives, or `tags`."""
     words = speech.tokens[speech.tokens["unit"] == "word"]
     sentences = words.groupby("utterance")["label"].agg(list).tolist()
-    return set(_content_types(sentences)["types"].tolist()) if sentences else set()
+    return set(_content_types(sentences, sorted(tags))["types"].tolist()) if sentences else set()
 
 
 @Stored
-def _content_types(sentences: Sequence[Sequence[str]]) -> Arrays:
+def _content_types(sentences: Sequence[Sequence[str]], tags: Sequence[str]) -> Arrays:
     votes: Counter[str] = Counter()
     tagged = _tagger().pipe(" ".join(words) for words in sentences)
     for words, doc in zip(sentences, tagged, strict=True):
         # The tagger parts "it's" in two. A word has the tag of its first part.
-        content = {token.idx for token in doc if token.pos_ in _CONTENT}
+        content = {token.idx for token in doc if token.pos_ in tags}
         starts = itertools.accumulate((len(word) + 1 for word in words), initial=0)
         for word, start in zip(words, starts, strict=False):
             votes[word] += 1 if start in content else -1

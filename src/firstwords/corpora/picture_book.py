@@ -15,7 +15,7 @@ UNNAMED = 0.3
 _CORNERS = ((0.26, 0.26), (0.74, 0.26), (0.26, 0.74), (0.74, 0.74))
 _SIZES = {"little": 0.3, "": 0.37, "big": 0.44}
 # The Zipf-Mandelbrot law: the frequency of a thing falls as 1 / (its rank + a constant).
-_FREQUENCY = {thing: 1 / (rank + 2.7) for rank, thing in enumerate(THINGS, start=1)}
+FREQUENCY = {thing: 1 / (rank + 2.7) for rank, thing in enumerate(THINGS, start=1)}
 _ON_THEME = 0.5  # the chance that a further thing is drawn from the theme of the first
 
 
@@ -67,5 +67,5 @@ def _things(rng: random.Random) -> list[Thing]:
         choices = [thing for thing in THINGS if thing not in things]
         if things and rng.random() < _ON_THEME:
             choices = [thing for thing in choices if thing.theme == things[0].theme]
-        things += rng.choices(choices, [_FREQUENCY[thing] for thing in choices])
+        things += rng.choices(choices, [FREQUENCY[thing] for thing in choices])
     return things

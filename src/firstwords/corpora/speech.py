@@ -29,10 +29,16 @@ def aligned_speech(
     A folder can give more than one corpus: see `read_folder`. `others` may hold `auto`, for
     `arctic` and `librispeech` where they are present, and `none`.
     """
+    require(name not in ("auto", "none"), f"corpus must name one corpus, and not {name!r}")
+    return aligned_corpora([name, *others], utterances)
+
+
+def aligned_corpora(listed: Sequence[str], utterances: int = 0) -> list[AlignedSpeech]:
+    """The same, for a list that may come to nothing."""
     require(utterances >= 0, f"utterances must be 0, for all, or more, not {utterances}")
     present = [each for each in ("arctic", "librispeech") if downloads.folder(each).is_dir()]
-    names = [n for other in others for n in {"auto": present, "none": []}.get(other, [other])]
-    places = dict.fromkeys(each if each in SYNTHETIC else _folder(each) for each in [name, *names])
+    names = [n for other in listed for n in {"auto": present, "none": []}.get(other, [other])]
+    places = dict.fromkeys(each if each in SYNTHETIC else _folder(each) for each in names)
     corpora: list[AlignedSpeech] = []
     for place in places:
         if isinstance(place, Path):
@@ -43,6 +49,13 @@ def aligned_speech(
             taken = corpus.name in [each.name for each in corpora]
             corpora.append(replace(corpus, name=corpus.name + f" ({len(corpora) + 1})" * taken))
     return corpora
+
+
+def halves(speech: AlignedSpeech) -> tuple[AlignedSpeech, AlignedSpeech]:
+    """Deal the sentences in turn to a development and a test half."""
+    require(speech.topics.max() >= 1, f"{speech.name} needs at least two distinct sentences")
+    dev, test = (speech.only(np.flatnonzero(speech.topics % 2 == side)) for side in (0, 1))
+    return dev, test
 
 
 def left_out(corpora: Sequence[AlignedSpeech]) -> list[tuple[str, str]]:
@@ -69,9 +82,11 @@ def _thinned(corpus: AlignedSpeech, utterances: int) -> AlignedSpeech:
     return corpus.only(np.arange(utterances) * count // utterances)
 
 
-def spoken(corpus: CaptionedPictures, utterances: int = 0) -> AlignedSpeech:
-    """The first `utterances` of a corpus's test captions, or all, as flite speaks them."""
-    split = replace(corpus.test, lines=corpus.test.lines[: utterances or None])
+def spoken(corpus: CaptionedPictures, utterances: int = 0, part: str = "test") -> AlignedSpeech:
+    """The first `utterances` of one split's captions, or all, as flite speaks them."""
+    split = corpus.splits[part]
+    require(not split.recordings, f"the recordings of {corpus.name} have no phone times")
+    split = replace(split, lines=split.lines[: utterances or None])
     tokens = split.alignments()
     clips = [
         Spoken(tuple(lines), index, length / SAMPLE_RATE)

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 
 import numpy as np
+import pandas as pd
 import soundfile
 
 from firstwords.corpora.aligned import AlignedSpeech
@@ -66,6 +67,21 @@ def utterances(speech: AlignedSpeech, labelled: dict[str, int], *, media: bool =
         return _card(label, speech.texts[index], None, None)
 
     _cards(card(label, index) for label, index in labelled.items())
+
+
+def stretches(speech: AlignedSpeech, spans: pd.DataFrame, *, media: bool = False) -> None:
+    """Show some stretches, `label, utterance, start, end`, with the sound of each alone."""
+
+    def card(label: str, index: int, start: float, end: float) -> str:
+        picture, cut = (
+            speech.pictures[index],
+            slice(*(round(t * SAMPLE_RATE) for t in (start, end))),
+        )
+        if media or isinstance(picture, Scene):
+            return _card(speech.texts[index], label, picture, speech.clips[index].samples()[cut])
+        return _card(speech.texts[index], label, None, None)
+
+    _cards(card(*row) for row in spans.itertuples(index=False))
 
 
 def search(

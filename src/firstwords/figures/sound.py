@@ -1,6 +1,6 @@
 """One utterance as a spectrogram, with its true boundaries and the layers' curves."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -38,6 +38,23 @@ def spectrogram(frames: np.ndarray, tokens: pd.DataFrame) -> Figure:
     _backdrop(grid[0, 0], frames, tokens)
     _label(grid[0, 0], tokens, 8)
     grid[0, 0].set(xlabel="time (s)", ylabel="mel band")
+    return figure
+
+
+@themed()
+def matchmap(
+    frames: np.ndarray, words: pd.DataFrame, similarity: Mapping[str, Sequence[np.ndarray]]
+) -> Figure:
+    """An utterance, and under it how well each moment matches its picture: seconds and values."""
+    figure, grid = theme.panels(2, 1, 3.2, sharex=True)
+    above, below = grid[:, 0]
+    _backdrop(above, frames, words)
+    _label(above, words, 8)
+    for (name, curve), colour in zip(similarity.items(), theme.PALETTE, strict=False):
+        below.plot(*curve, color=colour, marker="o", markersize=2.5, label=name)
+    above.set_ylabel("mel band")
+    below.set(xlabel="time (s)", ylabel="similarity")
+    theme.legend(figure)
     return figure
 
 

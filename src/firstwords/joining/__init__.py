@@ -1,0 +1,1 @@
+"""Part III: the grounded encoders and the Bayesian segmenters, working together."""
