@@ -48,7 +48,8 @@ def test_every_library_that_is_imported_is_declared():
 
 def test_imports_point_one_way():
     levels = {"corpora": 1, "grounding": 2, "segmentation": 2, "analysis": 3, "figures": 3}
-    levels |= {"publishing": 4, "commands": 5, "cli": 6, "__main__": 7}
+    levels |= {"joining": 4, "teaching": 5, "scorecard": 5, "publishing": 6, "commands": 7}
+    levels |= {"cli": 8, "__main__": 9}
     for file in ROOT.glob("src/firstwords/**/*.py"):
         own = Path(file.relative_to(ROOT).parts[2]).stem
         for name in imports(file):

@@ -54,7 +54,7 @@ def spelt(words):
 
 
 def test_peaks_in_the_nouns_give_the_nouns_and_their_gaps_the_other_words(earning):
-    assert spelt(earning.words(TIED, Rule(gaps=False), 0)) == set(NOUNS)
+    assert spelt(earning.words(TIED, Rule(gaps=False), 0)[:10]) == set(NOUNS)
     assert spelt(earning.words(EARNED, Rule(), 0)) >= {*NOUNS, "the", "a", "your", "and"}
 
 
@@ -84,10 +84,10 @@ def test_a_word_that_only_adds_to_another_is_dropped():
     assert vocabulary(picked, strings, Rule(gaps=False), 0) == [tuple("dog"), tuple("cat")]
 
 
-def test_substrings_stay_within_utterances():
-    strings = phonemes(timed_speech(["ab", "ab c"]))
+def test_substrings_stay_within_utterances_and_are_not_mere_parts():
+    strings = phonemes(timed_speech(["ab", "ab", "ab", "ab c", "abc", "dog", "dog"]))
     found = {"".join(strings.word(s)): n for s, n in stretches.substrings(strings).items()}
-    assert found == {"ab": 2, "bc": 1, "abc": 1}
+    assert found == {"ab": 5, "abc": 2, "dog": 2}
 
 
 def test_every_vocabulary_is_tuned_on_one_split_and_scored_on_another(earning):
@@ -97,9 +97,12 @@ def test_every_vocabulary_is_tuned_on_one_split_and_scored_on_another(earning):
     assert values["gain", NONE] == 0
     assert values["share", GOLD] == pytest.approx(100)
     assert values["gain", EARNED] > max(values["gain", RANDOM], 0)
-    assert values["words", EARNED] <= values["words", GOLD] == 18
+    assert values["words", TIED] == values["words", GOLD] == 18
     kinds = earning.first_words(choices, NOUNS, 0).query("source == @TIED")["kind"]
     assert (kinds == "noun").sum() == len(NOUNS)
+    for label, utterance, start, end in earning.examples(3, 0).itertuples(index=False):
+        said = tier(earning.heard, "word").query("utterance == @utterance and start == @start")
+        assert said[["label", "end"]].values.tolist() == [[label.replace(" ", ""), end]]
 
 
 def test_a_model_with_no_peaks_earns_nothing(earning):

@@ -93,6 +93,13 @@ def test_a_pause_is_no_word_and_a_word_needs_both_its_ends():
     assert counts() == [0, 1, 3]
 
 
+def test_short_words_are_right_though_every_boundary_is_late():
+    speech = timed_speech(["see a b dog"])
+    speech.tokens[["start", "end"]] *= 0.5  # A phone now lasts 40 ms.
+    late = Times(np.array([0.2, 0.24, 0.28]) + 0.045, np.zeros(3, int))
+    assert Answers(speech).tokens(late).tolist() == [[4, 4, 4]]
+
+
 def test_evidence_mends_what_the_segmenter_cannot_know():
     speech = timed_speech(["see the dog", "hold my cat"] * 8)  # Nothing varies within a sentence.
     search = Search(Answers(speech), {LAYER: ideal_layer(speech)}, 100)
@@ -123,7 +130,11 @@ def test_the_joined_model_beats_a_rival_only_if_the_seeds_do_not_overlap():
         for m, values in {JOINED: [5, 7], UNITS: [4, 6], "peaks": [4, 4]}.items()
         for s, v in enumerate(values)
     ]
-    found = margins(pd.DataFrame(rows, columns=["input", "measure", "method", "seed", "value"]))
+    found = margins(
+        pd.DataFrame(rows, columns=["input", "measure", "method", "seed", "value"]).eval(
+            "low = value - 1\nhigh = value + 1"
+        )
+    )
     assert found[["method", "beats", "value"]].values.tolist() == [
         [UNITS, False, 1],
         ["peaks", True, 2],

@@ -9,7 +9,7 @@ import numpy as np
 from firstwords.analysis.timeline import Times, firsts, owners, places
 
 TOLERANCE = {"phone": 0.02, "syllable": 0.05, "word": 0.05}  # seconds
-_SLACK = 1e-5  # so that a distance of just the tolerance is within it, however it was rounded
+SLACK = 1e-5  # so that a distance of just the tolerance is within it, however it was rounded
 
 
 @numba.njit(cache=True, nogil=True)
@@ -21,7 +21,7 @@ def hits(found: np.ndarray, true: np.ndarray, tolerance: float) -> np.ndarray:
     >>> hits(np.array([0.118, 0.140]), np.array([0.100, 0.125]), 0.02)
     array([ True,  True])
     """
-    hit, free, reach = np.zeros(len(found), np.bool_), 0, tolerance + _SLACK
+    hit, free, reach = np.zeros(len(found), np.bool_), 0, tolerance + SLACK
     for index, time in enumerate(found):
         while free < len(true) and true[free] < time - reach:
             free += 1
@@ -87,7 +87,7 @@ def reference(true: Times, utterances: int, tolerance: float, *, edges: bool = F
     or true. With `edges` they are given as hits, and all between them counts.
     """
     counts = np.bincount(true.owner, minlength=utterances)
-    stretch, margin = np.zeros((utterances, 2)), _SLACK + tolerance * (not edges)
+    stretch, margin = np.zeros((utterances, 2)), SLACK + tolerance * (not edges)
     first, spoken = firsts(counts)[counts > 0], counts > 0
     stretch[spoken] = true.seconds[np.c_[first, first + counts[spoken] - 1]] + [margin, -margin]
     scored = true.where(Reference(true, stretch, tolerance).inside(true))

@@ -20,9 +20,15 @@ from firstwords.errors import choose, require
 from firstwords.store import Arrays, Stored
 
 UNSUPERVISED = ("magnitude", "entropy")
+HIGHEST = 6.0
 AUTHORS_HIGHEST = 2.5  # Their top threshold leaves shallow layers more peaks than there are words.
 CRITERIA = ("r_value", "f")
 Row = dict[str, Any]
+
+
+def thresholds(highest: float = HIGHEST) -> np.ndarray:
+    """Hundredths from 0.02, and then tenths: up to 2.5, the authors' 33."""
+    return np.append(np.arange(2, 10) / 100, np.arange(1, round(10 * highest) + 1) / 10)
 
 
 class _Sweep(NamedTuple):
@@ -42,7 +48,7 @@ class Dynamics:
 
     script: Script
     criterion: str = "r_value"
-    highest: float = 6.0  # the highest threshold that is tried
+    highest: float = HIGHEST  # the highest threshold that is tried
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -52,8 +58,7 @@ class Dynamics:
 
     @property
     def thresholds(self) -> np.ndarray:
-        """Hundredths from 0.02, and then tenths: up to 2.5, the authors' 33."""
-        return np.append(np.arange(2, 10) / 100, np.arange(1, round(10 * self.highest) + 1) / 10)
+        return thresholds(self.highest)
 
     @functools.cached_property
     def units(self) -> list[str]:

@@ -1,6 +1,7 @@
 """How many words are learned as scenes fill with things that nobody names."""
 
 import random
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -20,7 +21,7 @@ from firstwords.grounding.recipes import Recipe
 from firstwords.grounding.runs import train
 from firstwords.joining.earning import Earning
 from firstwords.joining.matchmaps import EARNED, matchmaps
-from firstwords.joining.vocabularies import Rule
+from firstwords.joining.vocabularies import Rule, vocabulary
 from firstwords.mapped import pick
 from firstwords.segmentation.experiments import summarise
 from firstwords.tables import MEASUREMENT
@@ -76,9 +77,10 @@ def _learners(
         heard = replace(heard, images=pick(heard.images, np.arange(scenes)))
         speech = spoken(book, len(heard.speech), "train")
         for run in train(pairs | {"train": heard}, ["cnn0"], _RECIPE, seeds=seeds):
-            earning = Earning(speech, {EARNED: matchmaps(run.trained, heard)}, 2 * len(THINGS))
+            earning = Earning(speech, {EARNED: matchmaps(run.trained, heard)}, len(THINGS))
+            tied = Counter(earning.stretches(EARNED, run.seed).texts(earning.strings))
             found = {
-                earning.spellings.get(word) for word in earning.words(EARNED, _PLAIN, run.seed)
+                earning.spellings.get(word) for word in vocabulary(tied, earning.strings, _PLAIN, 0)
             }
             yield (
                 len(heard.speech),

@@ -19,10 +19,10 @@ from firstwords.joining.finders import Finder, Search
 from firstwords.joining.layers import hear
 from firstwords.joining.noise import error_rate
 from firstwords.joining.scoring import Answers
+from firstwords.joining.strings import has_tier
 from firstwords.store import Arrays, Stored
 
 PART_ONE, PEAKS, UNITS, JOINED = "Part I's peaks", "peaks, any two curves", "segmenter", "joined"
-THRESHOLDS = (0.02, 0.2, 0.5, 1, 1.5, 2, 3)
 BIASES, WEIGHTS = (1, 0, -1, -2, -3), (0.5, 1, 2)
 
 
@@ -39,9 +39,9 @@ class Grid:
         require(min(self.patience) >= 0, f"patience must be 0 or more, not {self.patience}")
 
 
-def _peak_finders(search: Search, seed: int) -> dict[str, Finder]:
+def _peak_finders(search: Search) -> dict[str, Finder]:
     def best(choices: Sequence[tuple[Cue, ...]]) -> Finder:
-        return search.best([Finder(cues, level) for cues in choices for level in THRESHOLDS], seed)
+        return max(map(search.picker, choices), key=lambda tuned: tuned[0])[1]
 
     every = [Cue(place, form) for place in search.layers for form in FORMS]
     one = best([(cue,) for cue in every]).cues
@@ -67,7 +67,7 @@ def _segmenters(
 def _finders(
     search: Search, grid: Grid, seed: int, *, ceiling: bool
 ) -> dict[tuple[bool, str], Finder]:
-    peaks = _peak_finders(search, seed)
+    peaks = _peak_finders(search)
     units = {"units": list(search.layers), "patience": grid.patience, "kinds": grid.kinds}
     found = {False: peaks | _segmenters(search, units, peaks[PEAKS], seed)}
     if ceiling:
@@ -77,7 +77,7 @@ def _finders(
 
 def _rows(search: Search, finder: Finder, seed: int) -> Iterator[dict[str, Any]]:
     measured = search.answers.scores(search.find(finder, seed))
-    if isinstance(finder.units, tuple):
+    if isinstance(finder.units, tuple) and has_tier(search.answers.speech, "phone"):
         strings = search.strings(finder.units, finder.kinds, finder.patience, seed)
         errors = error_rate(strings, search.answers.speech)
         measured["phoneme errors"] = intervals.spread([100 * errors])
@@ -87,14 +87,14 @@ def _rows(search: Search, finder: Finder, seed: int) -> Iterator[dict[str, Any]]
 
 @Stored
 def _contest(
-    listeners: Mapping[str, Listener],
+    listeners: Sequence[tuple[str, Listener]],
     parts: Sequence[Answers],
     grid: Grid,
     seeds: Sequence[int],
     ceiling: bool,
 ) -> Arrays:
     def search(answers: Answers) -> Search:
-        heard = {name: hear(each, answers.speech.clips) for name, each in listeners.items()}
+        heard = {name: hear(each, answers.speech.clips) for name, each in listeners}
         layers = {(name, n): layer for name, some in heard.items() for n, layer in some.items()}
         return Search(answers, layers, grid.sweeps)
 
@@ -120,13 +120,13 @@ def contest(
     """
     parts = [Answers(dev), Answers(test)]
     inputs = {
-        "trained": {each.name: each.trained for each in models},
-        "untrained": {each.name: each.untrained for each in models},
-        "log-mel": {"log-mel": LOG_MEL},
+        "trained": [(each.name, each.trained) for each in models],
+        "untrained": [(each.name, each.untrained) for each in models],
+        "log-mel": [("log-mel", LOG_MEL)],
     }
     tables = []
     for name, listeners in inputs.items():
-        ceiling = name == "trained" and "phone" in dev.units and "phone" in test.units
+        ceiling = name == "trained" and has_tier(dev, "phone") and has_tier(test, "phone")
         table = pd.DataFrame(_contest(listeners, parts, grid, list(seeds), ceiling))
         table.insert(0, "input", np.where(table.pop("given"), "true phonemes", name))
         tables.append(table)
@@ -144,15 +144,20 @@ def contest(
 def margins(scores: pd.DataFrame, measure: str = "BF") -> pd.DataFrame:
     """The joined model's lead over each other `method` of the same input, over the seeds.
 
-    It `beats` one if its worst seed is above that one's best.
+    It `beats` one if its worst seed is above that one's best. The lead is also `clear` if their
+    intervals from resampling utterances, averaged over the seeds, do not overlap.
     """
-    own = scores[scores["measure"] == measure]
-    own = own.pivot_table("value", ["input", "seed"], "method", sort=False)
-    rows = [
-        {"input": name, "method": rival, "beats": runs[JOINED].min() > runs[rival].max()}
-        | intervals.spread(runs[JOINED] - runs[rival])
-        for name, runs in own.groupby("input", sort=False)
-        for rival in runs.dropna(axis=1)
-        if rival not in (JOINED, "chance")
-    ]
+    rows = []
+    for name, own in scores[scores["measure"] == measure].groupby("input", sort=False):
+        runs = {
+            method: each.set_index("seed") for method, each in own.groupby("method", sort=False)
+        }
+        ours = runs.pop(JOINED, None)
+        rows += [
+            {"input": name, "method": method, "beats": ours["value"].min() > rival["value"].max()}
+            | {"clear": ours["low"].mean() > rival["high"].mean()}
+            | intervals.spread(ours["value"] - rival["value"])
+            for method, rival in runs.items()
+            if ours is not None
+        ]
     return pd.DataFrame(rows)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from firstwords.analysis.meanings import content_types
 from firstwords.corpora.aligned import AlignedSpeech
 from firstwords.corpora.phonemes import Segmentation, Word
 from firstwords.errors import require
@@ -16,17 +17,18 @@ from firstwords.joining import stretches
 from firstwords.joining.matchmaps import EARNED, Matchmaps
 from firstwords.joining.strings import phonemes, tier, true_words, word_of
 from firstwords.joining.vocabularies import Rule, vocabulary
-from firstwords.segmentation.chains import Job, run_all
+from firstwords.segmentation.chains import run_all
 from firstwords.segmentation.experiments import measures, summarise
-from firstwords.segmentation.models import Bigram, Model, Unigram, Vocabulary
-from firstwords.segmentation.prior_words import learning_order, uses
-from firstwords.segmentation.sampler import schedule
+from firstwords.segmentation.models import Bigram, Model, Unigram
+from firstwords.segmentation.prior_words import knowing, learning_order, uses
 
 NONE, GOLD, TIED = "none", "gold-drawn", "earned, without the gaps"
-RANDOM, SUBSTRINGS = "random stretches", "frequent substrings"
+RANDOM, SUBSTRINGS, OWN = "random stretches", "frequent substrings", "the segmenter's own words"
 LEARNERS: dict[str, Model] = {"unigram": Unigram(), "bigram": Bigram()}
 USES = uses([np.inf], [100])
-_STRICTNESS = ((3, 0.15), (3, 0.05), (2, 0), (4, 0))
+_OWN_SWEEPS = 200
+_TAGGED = 5  # tokens of each word, at least
+_STRICTNESS = ((3, 0.15), (3, 0.05), (2, 0), (3, 0), (4, 0))
 RULES = [Rule(length, share, gaps) for gaps in (True, False) for length, share in _STRICTNESS]
 
 
@@ -48,11 +50,15 @@ class Earning:
     def __init__(self, heard: AlignedSpeech, maps: Mapping[str, Matchmaps], size: int) -> None:
         require(size >= 1, f"size must be at least 1, not {size}")
         self.heard, self.strings, self.maps, self.size = heard, phonemes(heard), maps, size
-        self.sources = list(dict.fromkeys([NONE, GOLD, EARNED, TIED, *maps, RANDOM, SUBSTRINGS]))
+        self.sources = list(
+            dict.fromkeys([NONE, GOLD, EARNED, TIED, *maps, RANDOM, SUBSTRINGS, OWN])
+        )
         self.stretches = functools.cache(self._stretches)
         self.words = functools.cache(self._words)
 
     def _stretches(self, source: str, seed: int) -> stretches.Stretches:
+        if source == OWN:
+            return stretches.segmented(self.strings, _OWN_SWEEPS, seed)
         if source == RANDOM:
             return stretches.random_stretches(self.stretches(EARNED, seed), self.strings, seed)
         return stretches.tied_stretches(self.maps[source], self.strings, seed)
@@ -64,18 +70,22 @@ class Earning:
     def _words(self, source: str, rule: Rule, seed: int) -> list[Word]:
         if source == SUBSTRINGS:
             return vocabulary(self._substrings, self.strings, rule, seed)[: self.size]
-        picked = self.stretches(EARNED if source == TIED else source, seed).texts(self.strings)
-        return vocabulary(Counter(picked), self.strings, rule, seed)[: self.size]
+        source, strings = EARNED if source == TIED else source, self.strings
+        words = vocabulary(
+            Counter(self.stretches(source, seed).texts(strings)), strings, rule, seed
+        )
+        if len(words) < self.size and source in self.maps:  # Its peaks fill it up, as they come.
+            spare = Counter(stretches.around_peaks(self.maps[source], strings).texts(strings))
+            words += [strings.word(text) for text, _ in spare.most_common(self.size)]
+        return list(dict.fromkeys(words))[: self.size]
 
     def _measure(
         self, runs: Sequence[tuple[Choice, int]], speech: AlignedSpeech, sweeps: int
     ) -> list[dict[str, float]]:
         gold, jobs = true_words(phonemes(speech), speech), []
         for choice, seed in runs:
-            words = tuple(self._known(choice, gold, seed))
-            known = Vocabulary(words, *USES[choice.use]) if words else Vocabulary()
-            plan = schedule("site", sweeps)
-            jobs.append(Job(gold.corpus, LEARNERS[choice.model], plan, seed, known))
+            words, model = self._known(choice, gold, seed), LEARNERS[choice.model]
+            jobs.append(knowing(gold.corpus, model, sweeps, seed, words, USES[choice.use]))
         return [
             measures(chain.segmentation, gold) | self._makeup(job.vocabulary.words, gold)
             for job, chain in zip(jobs, run_all(jobs), strict=True)
@@ -110,7 +120,7 @@ class Earning:
             if not (choice[1] == TIED and choice[2].gaps)
         ]
         results = self._measure([(choice, seed) for choice in tried], dev, sweeps)
-        merit = {c: (r["words"], r["F"]) for c, r in zip(tried, results, strict=True)}
+        merit = {c: (r["words"] == self.size, r["F"]) for c, r in zip(tried, results, strict=True)}
         rivals = itertools.groupby(tried, lambda choice: choice[:2])
         return [max(group, key=merit.__getitem__) for _, group in rivals]
 
@@ -135,6 +145,11 @@ class Earning:
             rows.append((which, result | {"gain": gain} | share))
         return summarise(rows)
 
+    def nouns(self) -> set[str]:
+        """The words that a tagger mostly takes for nouns, in the first utterances with each."""
+        early = tier(self.heard, "word").groupby("label").head(_TAGGED)["utterance"]
+        return content_types(self.heard.only(early.unique()), ["NOUN"])
+
     def first_words(
         self, choices: Sequence[Choice], nouns: Collection[str], seed: int
     ) -> pd.DataFrame:
@@ -147,9 +162,10 @@ class Earning:
                 rows.append((choice.source, " ".join(word), spelling, kind, rank))
         return pd.DataFrame(rows, columns=["source", "phonemes", "spelling", "kind", "value"])
 
-    def examples(self, words: Sequence[Word], seed: int) -> pd.DataFrame:
-        """The first stretch that was tied to a picture for each word: `utterance, start, end`."""
+    def examples(self, count: int, seed: int) -> pd.DataFrame:
+        """The first stretch of each of the commonest tied words: `label, utterance, start, end`."""
         strings, tied = self.strings, self.stretches(EARNED, seed)
+        words = vocabulary(Counter(tied.texts(strings)), strings, Rule(gaps=False), seed)[:count]
         texts = list(map(strings.word, tied.texts(strings)))
         first, stop = (side[[texts.index(word) for word in words]] for side in tied)
         times = {"start": strings.start[first], "end": strings.end[stop - 1]}

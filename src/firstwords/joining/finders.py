@@ -2,12 +2,14 @@
 
 import functools
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from firstwords.analysis.boundaries import SCORES
 from firstwords.analysis.curves import peaks
+from firstwords.analysis.dynamics import thresholds
 from firstwords.analysis.timeline import Times
 from firstwords.joining import cues
 from firstwords.joining.cues import Cue, Place
@@ -57,7 +59,7 @@ class Search:
     def __init__(self, answers: Answers, layers: Mapping[Place, Heard], sweeps: int) -> None:
         self.answers, self.layers, self.sweeps = answers, layers, sweeps
         self.curve = functools.lru_cache(4)(functools.partial(cues.curve, layers))
-        self.peaks = functools.lru_cache(4)(lambda chosen: peaks(self.curve(chosen)))
+        self.picker = functools.cache(self._picker)
         self.strings = functools.lru_cache(8)(self._strings)
         self._merit = functools.cache(lambda one, seed: answers.boundary_f(self.find(one, seed)))
 
@@ -66,10 +68,17 @@ class Search:
             return phonemes(self.answers.speech)
         return quantise(self.layers[units], kinds, patience, seed)
 
+    def _picker(self, chosen: tuple[Cue, ...]) -> tuple[float, Finder]:
+        """The best boundary F of some cues' peaks over Part I's thresholds, and its finder."""
+        levels = thresholds()
+        counts = self.answers.boundaries.sweep(*peaks(self.curve(chosen)), levels)
+        f = SCORES["f"](counts.sum(axis=1))
+        return f.max(), Finder(chosen, float(levels[f.argmax()]))
+
     def find(self, finder: Finder, seed: int) -> Times:
         """The word boundaries. A segmenter's are those that its cold chain mostly holds."""
         if not finder.units:
-            summits, prominence = self.peaks(finder.cues)
+            summits, prominence = peaks(self.curve(finder.cues))
             return summits.where(prominence >= finder.threshold)
         strings = self.strings(finder.units, finder.kinds, finder.patience, seed)
         odds = np.full(len(strings.end), finder.bias, float)
@@ -94,7 +103,6 @@ class Search:
 
     def tune(self, finder: Finder, options: Mapping[str, Sequence[Any]], seed: int) -> Finder:
         """Go twice through the settings, and keep the best of each with the others held fixed."""
-        assert options.keys() <= {field.name for field in fields(finder)}
         for name, values in [*options.items()] * 2:
             finder = self.best([finder, *(replace(finder, **{name: v}) for v in values)], seed)
         return finder

@@ -79,11 +79,11 @@ def matchmaps(model: GroundedModel, pairs: Pairs) -> Matchmaps:
 
 
 def with_controls(run: Run, pairs: Pairs, utterances: int) -> dict[str, Matchmaps]:
-    """The matchmaps of a run's first training utterances, and three that should show nothing.
+    """The matchmaps of a run's first training utterances (0 is all), and of three controls.
 
     The model that learned from shuffled pictures meets the ones that it learned.
     """
-    first = np.arange(len(pairs.speech)) < utterances
+    first = np.arange(len(pairs.speech)) < (utterances or np.inf)
     true, false = pairs.only(first), shuffled(pairs).only(first)
     return {
         EARNED: matchmaps(run.trained, true),

@@ -16,6 +16,7 @@ from firstwords.segmentation.chains import Job
 from firstwords.segmentation.experiments import Trial, final_scores, run
 from firstwords.segmentation.sampler import schedule
 
+_NEAR = 0.06  # seconds. The phone whose middle is nearest need not be the one that a unit is in.
 _COMPARED = 200  # utterances, for an error rate
 
 
@@ -58,16 +59,20 @@ def tolerance(
 def error_rate(units: Strings, speech: AlignedSpeech) -> float:
     """Edits a true phone, when each kind of unit is read as the phone that it most often lies on.
 
-    Neighbours that read alike count once. This uses labels, and flatters the units. It is NaN for
-    speech without phones.
+    Units in silence are left out, and neighbours that read alike count once. This uses labels,
+    and so flatters the units.
     """
-    if "phone" not in speech.units:
-        return np.nan
     true = phonemes(speech)
-    under = true.corpus.units[nearest(true.middles, units.middles)]
-    reading = pd.crosstab(units.corpus.units, under).idxmax(axis=1).to_numpy()[units.corpus.units]
-    found = np.split(reading, units.corpus.ends[:-1])[:_COMPARED]
-    said = np.split(true.corpus.units, true.corpus.ends[:-1])[:_COMPARED]
-    merged = (each[np.diff(each, prepend=-1) != 0].tolist() for each in found)
-    edits = sum(edit_distance(a, b.tolist()) for a, b in zip(merged, said, strict=True))
-    return float(edits / sum(map(len, said)))
+    under, seconds = nearest(true.middles, units.middles), units.middles.seconds
+    spoken = (true.start[under] - _NEAR < seconds) & (seconds < true.end[under] + _NEAR)
+    kinds, owner = units.corpus.units[spoken], units.owner[spoken]
+    read = pd.crosstab(kinds, true.corpus.units[under[spoken]]).idxmax(axis=1)[kinds].to_numpy()
+    pairs = [
+        (_merged(read[owner == n]), _merged(true.corpus.units[true.owner == n]))
+        for n in range(min(len(speech.clips), _COMPARED))
+    ]
+    return sum(edit_distance(*pair) for pair in pairs) / sum(len(said) for _, said in pairs)
+
+
+def _merged(labels: np.ndarray) -> list[int]:
+    return list(labels[np.diff(labels, prepend=-1) != 0].tolist())

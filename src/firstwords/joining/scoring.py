@@ -6,10 +6,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from firstwords import intervals
-from firstwords.analysis.boundaries import SCORES, TOLERANCE, Reference, reference
+from firstwords.analysis.boundaries import SCORES, SLACK, TOLERANCE, Reference, reference
 from firstwords.analysis.timeline import Times, nearest, true_boundaries
 from firstwords.corpora.aligned import AlignedSpeech
 from firstwords.joining.strings import tier
+
+
+def _matches(starts: np.ndarray, ends: np.ndarray, true: np.ndarray, reach: float) -> np.ndarray:
+    """Which gaps between `true` times some stretch matches at both ends, one to one."""
+    matched = [-1]
+    near = zip(true.searchsorted(starts - reach), true.searchsorted(starts + reach), strict=True)
+    for (first, stop), end in zip(near, ends, strict=True):
+        free = range(max(first, matched[-1] + 1), min(stop, len(true) - 1))
+        matched += [n for n in free if abs(true[n + 1] - end) <= reach][:1]
+    return np.array(matched[1:], int)
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +27,9 @@ class Answers:
     """The true words of some speech."""
 
     speech: AlignedSpeech
+
+    def __post_init__(self) -> None:
+        tier(self.speech, "word")
 
     @property
     def fingerprint(self) -> object:
@@ -51,9 +64,7 @@ class Answers:
         cuts = cuts.where(np.argsort(cuts.on_a_line))
         within = np.diff(cuts.owner) == 0
         start, end, line = cuts.on_a_line[:-1][within], cuts.on_a_line[1:][within], true.on_a_line
-        token = (np.searchsorted(line, (start + end) / 2) - 1).clip(0, len(line) - 2)
-        astray = np.maximum(abs(line[token] - start), abs(line[token + 1] - end))
-        matched = np.unique(token[astray <= TOLERANCE["word"] + 1e-5])
+        matched = _matches(start, end, line, TOLERANCE["word"] + SLACK)
         pauses, right = (
             np.bincount(true.owner[matched[self._is_word[matched] == side]], minlength=count)
             for side in (False, True)

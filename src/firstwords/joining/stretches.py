@@ -9,6 +9,8 @@ from firstwords.analysis.timeline import Times, nearest
 from firstwords.joining.matchmaps import Matchmaps
 from firstwords.joining.strings import Strings
 from firstwords.joining.units import clusters
+from firstwords.segmentation.chains import Job, run_all
+from firstwords.segmentation.sampler import schedule
 
 GROUP, MOST_GROUPS, SMALLEST_GROUP = 12, 1500, 4  # peaks; groups; peaks
 AGREEMENT = 0.9  # the share of a group that must have a string
@@ -53,6 +55,13 @@ def _shared(strings: Strings, places: np.ndarray) -> list[tuple[int, int]]:
     return [(first, first + length) for first in found[best].values()]
 
 
+def around_peaks(maps: Matchmaps, strings: Strings) -> Stretches:
+    """The unit under each peak, with its neighbours in the utterance."""
+    places = nearest(strings.middles, maps.frames.where(maps.peaks))
+    start, end = (edge[strings.owner[places]] for edge in (strings.opening, strings.corpus.ends))
+    return Stretches(np.maximum(places - 1, start), np.minimum(places + 2, end))
+
+
 def random_stretches(like: Stretches, strings: Strings, seed: int) -> Stretches:
     """Stretches of the same durations in the same utterances, at random times."""
     owner, line = strings.owner[like.first], strings.middles.on_a_line
@@ -68,11 +77,24 @@ def random_stretches(like: Stretches, strings: Strings, seed: int) -> Stretches:
     return Stretches(first[first < stop], stop[first < stop])
 
 
-def substrings(strings: Strings, longest: int = 8) -> Counter[str]:
-    """How often each short string occurs within an utterance."""
-    return Counter(
+def substrings(strings: Strings) -> Counter[str]:
+    """How often each string occurs within an utterance, if it is not mostly part of a longer one.
+
+    That is so if one phoneme before or after it accounts for over half of its occurrences.
+    """
+    counts = Counter(
         line[first : first + length]
         for line in strings.lines
-        for length in range(2, longest + 1)
+        for length in range(2, LONGEST + 1)
         for first in range(len(line) - length + 1)
     )
+    often = {text: times for text, times in counts.items() if times > 1}
+    parts = {part for s, n in often.items() for part in (s[1:], s[:-1]) if 2 * n > counts[part]}
+    return Counter({text: times for text, times in often.items() if text not in parts})
+
+
+def segmented(strings: Strings, sweeps: int, seed: int) -> Stretches:
+    """The words that the bigram learner finds by itself."""
+    (chain,) = run_all([Job(strings.corpus, plan=schedule("site", sweeps), seed=seed)])
+    stop = np.flatnonzero(chain.segmentation.boundaries) + 1
+    return Stretches(np.append(0, stop[:-1]), stop)

@@ -42,6 +42,14 @@ class Strings:
         """The `text` of each utterance."""
         return [self.text[a:b] for a, b in zip(self.opening, self.corpus.ends, strict=True)]
 
+    @functools.cached_property
+    def _page(self) -> str:
+        return "\n".join(self.lines)
+
+    def count(self, text: str) -> int:
+        """How often a piece of `text` occurs within an utterance."""
+        return self._page.count(text)
+
     def word(self, text: str) -> Word:
         """The symbols of a piece of `text`."""
         return tuple(self.corpus.alphabet[ord(letter) - _LETTERS] for letter in text)
@@ -71,14 +79,18 @@ def spelt(labels: np.ndarray, owner: np.ndarray, start: np.ndarray, end: np.ndar
     return Strings(corpus, start, end)
 
 
+def has_tier(speech: AlignedSpeech, unit: str) -> bool:
+    """Whether every utterance has tokens of a unit."""
+    return speech.tokens["utterance"][speech.tokens["unit"] == unit].nunique() == len(speech.clips)
+
+
 def tier(speech: AlignedSpeech, unit: str) -> pd.DataFrame:
     """The tokens of one unit in order, of which every utterance must have some."""
-    tokens = speech.tokens[speech.tokens["unit"] == unit].sort_values(["utterance", "start"])
     require(
-        tokens["utterance"].nunique() == len(speech.clips),
+        has_tier(speech, unit),
         f"every utterance of {speech.name} needs the times of its {unit}s: add a {unit} tier",
     )
-    return tokens
+    return speech.tokens[speech.tokens["unit"] == unit].sort_values(["utterance", "start"])
 
 
 def phonemes(speech: AlignedSpeech) -> Strings:

@@ -11,7 +11,8 @@ from firstwords.segmentation.chains import segment
 from firstwords.segmentation.models import Unigram
 
 CANDIDATES, RECURRING = 400, 3  # how many strings are considered, and how often each must come
-COMMONEST = 3
+COMMONEST = 3  # gap words that are trusted
+_BOUND = 0.9  # A string that follows a word this often is taken to be part of it.
 FOLLOWERS = 8  # A gap counts if it comes before so many different words.
 
 
@@ -29,19 +30,20 @@ class Rule:
 
 
 def recurring(picked: Counter[str], strings: Strings, rule: Rule) -> list[str]:
-    """The strings that pass a rule, commonest first, less any that only add to another.
+    """The strings that pass a rule, commonest first.
 
-    Those are the ones that end in another, like "a man", or begin with a commoner, like "dog and".
+    A rule with a `share` also drops those that only add to another: the ones that end in one, like
+    "a man", or begin with a commoner one, like "dog and".
     """
     often = [s for s, n in picked.most_common() if n >= RECURRING and len(s) >= rule.shortest]
-    text = "\n".join(strings.lines)
-    words = Counter(
-        {s: picked[s] for s in often[:CANDIDATES] if picked[s] >= rule.share * text.count(s)}
-    )
+    if not rule.share:
+        return often[:CANDIDATES]
+    passed = [s for s in often[:CANDIDATES] if picked[s] >= rule.share * strings.count(s)]
+    words = Counter({s: picked[s] for s in passed})
     return [
         s
-        for s, times in words.items()
-        if not any(words[s[cut:]] or words[s[:cut]] > times for cut in range(1, len(s)))
+        for s in passed
+        if not any(words[s[cut:]] or words[s[:cut]] > words[s] for cut in range(1, len(s)))
     ]
 
 
@@ -62,18 +64,23 @@ def with_gaps(words: Sequence[str], strings: Strings, seed: int) -> list[str]:
         for pieces, times in zip(chain.segmentation.utterances(), gaps.values(), strict=True):
             for piece in pieces:
                 counts["".join(piece)] += times
-    return _tidied([word for word, _ in counts.most_common()], words)
+    return _tidied([word for word, _ in counts.most_common()], words, strings)
 
 
-def _tidied(ranked: Sequence[str], tied: Collection[str]) -> list[str]:
-    """Let the commonest gap words, and no others, be one phoneme long or be cut off a word's front.
+def _tidied(ranked: Sequence[str], tied: Collection[str], strings: Strings) -> list[str]:
+    """Only the commonest gap words may be one phoneme long, or be cut off a word's front.
 
-    So "a beach" becomes "beach", and the stray "z" of a plural is dropped.
+    So the stray "z" of a plural is dropped, and "a beach" becomes "beach" if that is also heard
+    without its "a".
     """
     little = [word for word in ranked if word not in tied][:COMMONEST]
     front = re.compile(f"^(?:{'|'.join(little)})(?=...)")
-    bare = (front.sub("", word) for word in ranked if len(word) > 1 or word in little)
-    return list(dict.fromkeys(bare))
+
+    def bare(word: str) -> str:
+        rest = front.sub("", word)
+        return rest if strings.count(word) < _BOUND * strings.count(rest) else word
+
+    return list(dict.fromkeys(bare(word) for word in ranked if len(word) > 1 or word in little))
 
 
 def vocabulary(picked: Counter[str], strings: Strings, rule: Rule, seed: int) -> list[Word]:

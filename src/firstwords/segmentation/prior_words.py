@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from firstwords import intervals
-from firstwords.corpora.phonemes import Segmentation, Word
+from firstwords.corpora.phonemes import Corpus, Segmentation, Word
 from firstwords.corpora.transcripts import Transcript
 from firstwords.errors import require
 from firstwords.segmentation.chains import Job, run_all
@@ -34,16 +34,17 @@ def uses(boosts: Sequence[float], counts: Sequence[float]) -> Uses:
     return boosted | {f"heard {c:g} times": (1.0, float(c)) for c in counts}
 
 
-def _job(
-    text: Transcript,
+def knowing(
+    corpus: Corpus,
     model: Model,
     sweeps: int,
     seed: int,
     words: Sequence[Word],
     use: tuple[float, float],
 ) -> Job:
+    """A chain of the one-site sampler that knows some words, with a boost and a count."""
     known = Vocabulary(tuple(words), *use) if words else Vocabulary()
-    return Job(text.corpus, model, schedule("site", sweeps), seed, known)
+    return Job(corpus, model, schedule("site", sweeps), seed, known)
 
 
 def known_and_unknown(
@@ -76,7 +77,7 @@ def vocabulary_curves(
         [
             Trial(
                 {"model": name, "use": label, "size": size},
-                _job(text, model, sweeps, seed, order[:size], use),
+                knowing(text.corpus, model, sweeps, seed, order[:size], use),
                 text.gold,
             )
             for name, model in models.items()
@@ -137,7 +138,7 @@ def dip(
             others = _look_alikes(more, order[size:], text)
             vocabularies[size, seed] = [[], words, words + more, words + others]
     jobs = {
-        (label, size, seed, role): _job(text, model, sweeps, seed, known, use)
+        (label, size, seed, role): knowing(text.corpus, model, sweeps, seed, known, use)
         for label, use in how.items()
         for (size, seed), four in vocabularies.items()
         for role, known in enumerate(four)
