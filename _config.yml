@@ -27,4 +27,4 @@ sphinx:
     html_static_path: [book/static]
     html_css_files: [firstwords.css]
     mathjax_path: mathjax/tex-svg-full.js  # a copy, so that the site needs no network
-    myst_heading_anchors: 2
+    myst_heading_anchors: 3

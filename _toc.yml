@@ -1,6 +1,9 @@
 format: jb-book
 root: book/introduction
 parts:
+  - caption: Before you start
+    chapters:
+      - file: book/background
   - caption: "Part I: Sound and sight"
     chapters:
       - file: notebooks/training
@@ -13,10 +16,16 @@ parts:
       - file: notebooks/prior_vocabulary
       - file: notebooks/beyond_bigrams
       - file: notebooks/incremental_learners
-  - caption: Sources
+  - caption: "Part III: Both together"
     chapters:
+      - file: notebooks/sound_to_words
+  - caption: Reference
+    chapters:
+      - file: book/scorecard
       - file: book/errata
+      - file: book/glossary
       - file: book/references
+      - file: book/instructors
   - caption: Manual
     chapters:
       - file: book/manual/commands
@@ -25,5 +34,7 @@ parts:
       - file: book/manual/analysing
       - file: book/manual/segmenting
       - file: book/manual/best
+      - file: book/manual/joining
+      - file: book/manual/api
       - file: book/manual/architecture
       - file: book/manual/benchmarks

@@ -51,21 +51,27 @@ import numpy as np
 import pandas as pd
 
 from firstwords import tables
-from firstwords.corpora.catalogue import transcript
+from firstwords.corpora.catalogue import in_letters, transcript
 from firstwords.corpora.phonemes import from_words
 from firstwords.figures import page
 from firstwords.figures import segmentation as plot
+from firstwords.figures.exercises import Check
 from firstwords.figures.verdicts import listed
+from firstwords.publishing import colophon
 from firstwords.segmentation import beyond, incremental, restaurant
 from firstwords.segmentation.chains import Job
 from firstwords.segmentation.consensus import consensus
 from firstwords.segmentation.ensembles import ensemble
-from firstwords.segmentation.experiments import measures, summarise
-from firstwords.segmentation.grammar import grammar_for
+from firstwords.segmentation.experiments import measures, summarise, token_f
+from firstwords.segmentation.grammar import Grammar, grammar_for
+from firstwords.segmentation.methods import Method
 from firstwords.segmentation.models import Bigram
 from firstwords.segmentation.replication import seeds
 from firstwords.segmentation.sampler import schedule
 from firstwords.tables import value
+
+# %% tags=["remove-input"]
+colophon.recorded("comparison")
 
 # %% [markdown]
 # ## More context
@@ -328,6 +334,14 @@ for label, other in {
     page.say(f"Against {label}, it has {listed(leads)}.")
 
 # %% [markdown]
+# ## What was found
+#
+# **More context is not what the learner lacked. Structure is.** In the recorded runs a trigram
+# never beats the bigram, and reading both ways rarely does. A learner that expects words to be made
+# of syllables, and to come in phrases, beats every other on all four corpora, with nothing tuned to
+# any but English.
+
+# %% [markdown]
 # ## Where it breaks
 #
 # - The wider n-gram models are harder to sample than the bigram, and get no more sweeps. Some of
@@ -343,3 +357,73 @@ for label, other in {
 #   consonant for a vowel and put function words on the wrong side, and simpler grammars do better.
 # - It holds the whole corpus in mind, as no child does. [The next chapter](incremental_learners)
 #   takes that away.
+
+# %% [markdown]
+# ## Exercises
+#
+# Put your answer in place of `None`, and run the cell to check it.
+
+# %% tags=["hide-input"] mystnb={"code_prompt_show": "Show the checks"}
+letters = in_letters()
+
+
+def f_of(grammar):
+    """A short chain's token F on some of the picture book's sentences, spelt in letters."""
+    found = Method(grammar, schedule("block", 20, grammar)).segment(letters.corpus)
+    return token_f(found, letters)
+
+
+def agreed_on(samples):
+    found = [from_words([sample.split()]) for sample in samples]
+    return consensus(found[0].corpus, np.packbits([s.boundaries for s in found], axis=1)).lines()[0]
+
+
+ablated = tables.select(tables.recorded("comparison", "ablation"), measure="F")
+check_1 = Check(
+    value(ablated, "F", learner="one level of phrases"), "See the recorded dots.", within=3
+)
+check_2 = Check(
+    lambda samples: agreed_on(samples) == "a big red ball" not in samples,
+    "Let each sample be wrong in a different place.",
+)
+check_3 = Check(lambda grammar: f_of(grammar) > 72, "Where would “and the” go, with no phrases?")
+
+# %% [markdown]
+# **1. Read a figure.** What token F does the grammar have on all of Brent with only one level of
+# phrases?
+
+# %% tags=["exercise"]
+check_1(None)
+
+# %% tags=["solution", "hide-cell"] mystnb={"code_prompt_show": "Show the solution"}
+check_1(value(ablated, "F", learner="one level of phrases"))
+
+# %% [markdown]
+# **2. Outvote the errors.** Write some segmentations of `abigredball`, none of them right, whose
+# consensus is `a big red ball`.
+
+# %% tags=["exercise"]
+check_2(None)  # a list of strings with spaces
+
+# %% tags=["solution", "hide-cell"] mystnb={"code_prompt_show": "Show the solution"}
+check_2(["abig red ball", "a bigred ball", "a big redball", "a big red ba ll"])
+
+# %% [markdown]
+# **3. Change the model.** This grammar has syllables and no more. Give it what it needs for a token
+# F above 72. `collocations` is its number of levels of phrases, and `function_words` may be
+# `"left"` or `"right"`.
+
+# %% tags=["exercise"]
+plain = Grammar(vowels=tuple("aeiou"), collocations=0, function_words="none", shape="clusters")
+page.say(f"It has {f_of(plain):.0f}.")
+check_3(None)
+
+# %% tags=["solution", "hide-cell"] mystnb={"code_prompt_show": "Show the solution"}
+# Phrases give the collocations somewhere else to go, and English has its little words on the left.
+check_3(replace(plain, collocations=3, function_words="left"))
+
+# %% [markdown]
+# ## This run
+
+# %% tags=["remove-input"]
+colophon.colophon("beyond_bigrams", text.description, globals())

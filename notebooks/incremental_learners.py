@@ -61,12 +61,15 @@ import numpy as np
 import pandas as pd
 
 from firstwords import tables
-from firstwords.corpora.catalogue import transcript
+from firstwords.corpora.catalogue import in_letters, transcript
 from firstwords.corpora.phonemes import from_words
 from firstwords.figures import page
 from firstwords.figures import segmentation as plot
+from firstwords.figures.exercises import Check
+from firstwords.publishing import colophon
 from firstwords.segmentation import incremental
 from firstwords.segmentation.baselines import transitional_probabilities
+from firstwords.segmentation.experiments import token_f
 from firstwords.segmentation.incremental import BASELINES, RIVALS
 from firstwords.segmentation.methods import MODELS, ONLINE_MODELS, Method
 from firstwords.segmentation.models import Vocabulary
@@ -75,6 +78,9 @@ from firstwords.segmentation.replication import seeds
 from firstwords.segmentation.rules import log_word
 from firstwords.segmentation.scores import score
 from firstwords.tables import value
+
+# %% tags=["remove-input"]
+colophon.recorded("comparison", "incremental_learners")
 
 # %% [markdown]
 # ## A language of four words
@@ -354,6 +360,15 @@ for name in f:
     )
 
 # %% [markdown]
+# ## What was found
+#
+# **Less is lost than one might fear, but learning is slower.** In the recorded runs the best online
+# learner is close to the ideal bigram learner on the two English corpora, and behind it on German
+# and Spanish. All of them beat the transitional probabilities by far. An online learner needs
+# several times as much speech to get started, and it needs to remember: counts of only its last
+# hundred utterances are too few.
+
+# %% [markdown]
 # ## Where it breaks
 #
 # - The online learners get their first words from short utterances. On one unbroken stream, such
@@ -365,3 +380,71 @@ for name in f:
 # - With the cheaper settings the bigram learner leans so heavily on its shared lexicon that it is
 #   close to a unigram one.
 # - Every learner is told the phonemes without error, and the size of their alphabet.
+
+# %% [markdown]
+# ## Exercises
+#
+# Put your answer in place of `None`, and run the cell to check it.
+
+# %% tags=["hide-input"] mystnb={"code_prompt_show": "Show the checks"}
+letters = in_letters()
+
+
+def tp_on(words):
+    stream = incremental.artificial_language(words, 200, 0)
+    return token_f(BASELINES["TP, forward, relative"].segment(stream.corpus), stream)
+
+
+def after(words):
+    """NGS-u's token F on some of the picture book's sentences, if it first hears words alone."""
+    gold = from_words([*([word] for word in words), *letters.utterances()])
+    return token_f(RIVALS["NGS-u"].segment(gold.corpus), gold)
+
+
+check_1 = Check(f.loc[list(BASELINES), "english"].idxmax(), "Give its name as the table has it.")
+check_2 = Check(
+    lambda words: len(set(words)) == 4 and tp_on(words) < 70,
+    "A dip needs a higher step on both sides of it.",
+)
+check_3 = Check(
+    lambda words: len(words) <= 3 and after(words) > 50,
+    "Choose words that turn up in many sentences.",
+)
+
+# %% [markdown]
+# **1. Read a table.** Which baseline does best on the recorded English corpus?
+
+# %% tags=["exercise"]
+check_1(None)
+
+# %% tags=["solution", "hide-cell"] mystnb={"code_prompt_show": "Show the solution"}
+check_1(f.loc[list(BASELINES), "english"].nlargest(1).index.item())
+
+# %% [markdown]
+# **2. Invent a hard language.** Make up four words on which the transitional probabilities get a
+# token F below 70.
+
+# %% tags=["exercise"]
+check_2(None)  # such as ["ka-mi-du", "po-re-sa", "ti-go-nu", "be-la-fo"]
+
+# %% tags=["solution", "hide-cell"] mystnb={"code_prompt_show": "Show the solution"}
+# A word of one syllable has a low step on both sides, and two dips cannot be neighbours.
+check_2(["ka", "mi", "po-re", "ti"])
+
+# %% [markdown]
+# **3. Change what the model starts from.** These sentences are long, and NGS-u swallows them whole.
+# Let it first hear at most three words on their own, so that its token F passes 50.
+
+# %% tags=["exercise"]
+page.say(f"With none it has {after([]):.0f}.")
+check_3(None)
+
+# %% tags=["solution", "hide-cell"] mystnb={"code_prompt_show": "Show the solution"}
+# Each known word cuts a sentence into shorter pieces, which become known in their turn.
+check_3(["the", "and", "a"])
+
+# %% [markdown]
+# ## This run
+
+# %% tags=["remove-input"]
+colophon.colophon("incremental_learners", text.description, globals())

@@ -60,16 +60,24 @@ from pathlib import Path
 import pandas as pd
 
 from firstwords import tables
-from firstwords.corpora.catalogue import transcript
+from firstwords.corpora.catalogue import in_letters, transcript
+from firstwords.corpora.phonemes import from_words
 from firstwords.corpora.text import read_lines
 from firstwords.corpora.transcripts import parse_vocabulary
 from firstwords.figures import page
 from firstwords.figures import segmentation as plot
+from firstwords.figures.exercises import Check
+from firstwords.publishing import colophon
 from firstwords.segmentation import prior_words
 from firstwords.segmentation.chains import segment
-from firstwords.segmentation.models import Bigram, Unigram
+from firstwords.segmentation.experiments import token_f
+from firstwords.segmentation.models import Bigram, Unigram, Vocabulary
 from firstwords.segmentation.replication import PAPERS_UNIGRAM, seeds
+from firstwords.segmentation.site_moves import bias
 from firstwords.tables import value
+
+# %% tags=["remove-input"]
+colophon.recorded("prior_vocabulary")
 
 # %% [markdown]
 # ## Two ways to use a known word
@@ -87,6 +95,23 @@ from firstwords.tables import value
 #
 # The bigram learner gets the same counts in its shared lexicon. Both learners have the settings of
 # Goldwater et al., with uniform phonemes.
+
+# %% tags=["remove-input"]
+page.source(bias.py_func)
+
+# %% [markdown]
+# In this toy corpus *the* and *dog* always come together, so nothing but a vocabulary can part
+# them.
+
+# %%
+toy = from_words([["thedog"], ["seethedog"], ["see"]] * 4).corpus
+for knows in ([], ["dog"], ["the", "dog"]):
+    known = Vocabulary(tuple(map(tuple, knows)), boost=1e999)
+    said = segment(toy, Unigram(), sampler="site", sweeps=200, vocabulary=known).segmentation
+    page.say(f"Knowing {' and '.join(knows) or 'nothing'}: {said.lines()[1]}")
+
+# %% [markdown]
+# ## A vocabulary of any size
 
 # %%
 filters = {"speakers": speakers, "child": child, "ages": ages}
@@ -223,7 +248,7 @@ page.say(
     f"On all of Brent, 10 words change next to nothing: {boosted[10] - boosted[0]:+.1f}."
 )
 page.say(
-    f"Nor are contractions to blame. They make up {value(ten, 'contractions lost'):.1f}% of the "
+    f"Nor do contractions seem to blame: they are {value(ten, 'contractions lost'):.1f}% of the "
     "tokens that the vocabulary spoils. With them known the change is "
     f"{value(ten, 'F change, contractions known'):+.1f}, and with as many other words "
     f"{value(ten, 'F change, other words known'):+.1f}."
@@ -235,6 +260,14 @@ page.say(
 )
 
 # %% [markdown]
+# ## What was found
+#
+# **Known words help, but it takes many, and they help mostly with themselves.** In the recorded run
+# the paper's boost does far more than a proper prior. Its dip at ten words is within what one run
+# does by chance, and we find no sign that contractions matter. [Part III](sound_to_words) asks
+# whether a learner could earn such a vocabulary.
+
+# %% [markdown]
 # ## Where it breaks
 #
 # - The vocabulary is drawn from the answer that is scored. These curves show what known words are
@@ -243,3 +276,70 @@ page.say(
 #   nouns.
 # - The boost exists only one site at a time, so every run here uses the one-site sampler, and none
 #   has converged. Part of what a vocabulary does is to steer the search.
+
+# %% [markdown]
+# ## Exercises
+#
+# Put your answer in place of `None`, and run the cell to check it.
+
+# %% tags=["hide-input"] mystnb={"code_prompt_show": "Show the checks"}
+letters = in_letters()
+
+
+def f_with(words, **use):
+    """The unigram learner's token F on some of the picture book's sentences, spelt in letters."""
+    known = Vocabulary(tuple(map(tuple, words)), **use)
+    chain = segment(letters.corpus, Unigram(), sampler="site", sweeps=100, vocabulary=known)
+    return token_f(chain.segmentation, letters)
+
+
+hundred = value(full, "F", model="bigram", use="b = ∞", size=100)
+check_1 = Check(hundred, "See the figure of token F on all of Brent.", within=2)
+check_2 = Check(
+    lambda words: len(words) <= 5 and f_with(words, boost=1e999) > f_with([]) + 10,
+    "Which words does the learner glue to their neighbours?",
+)
+check_3 = Check(
+    lambda use: len(use) == 1 and f_with(["the", "a", "and"], **use) > f_with([]) + 20,
+    "A boost cannot part a known word from an unknown one. What can?",
+)
+
+# %% [markdown]
+# **1. Read a figure.** On all of Brent, what is the bigram learner's token F when it knows 100
+# words with an infinite boost?
+
+# %% tags=["exercise"]
+check_1(None)
+
+# %% tags=["solution", "hide-cell"] mystnb={"code_prompt_show": "Show the solution"}
+check_1(value(full, "F", model="bigram", use="b = ∞", size=100))
+
+# %% [markdown]
+# **2. Choose a child's first words.** Give the learner five words that add 10 points of token F.
+# The commonest nouns will not do it.
+
+# %% tags=["exercise"]
+nouns = ["dog", "cat", "ball", "apple", "tree"]
+page.say(f"With none: {f_with([]):.0f}. With the nouns: {f_with(nouns, boost=1e999):.0f}.")
+check_2(None)
+
+# %% tags=["solution", "hide-cell"] mystnb={"code_prompt_show": "Show the solution"}
+# The words that hide in collocations are the little ones.
+check_2(["the", "a", "and", "big", "little"])
+
+# %% [markdown]
+# **3. Change the model.** Now the learner knows only *the*, *a* and *and*. Choose how it uses them,
+# by a boost or by a count, so that it gains 20 points.
+
+# %% tags=["exercise"]
+check_3(None)  # such as {"boost": 10} or {"count": 10}
+
+# %% tags=["solution", "hide-cell"] mystnb={"code_prompt_show": "Show the solution"}
+# A word that is thought to be very common costs almost nothing to cut off any other.
+check_3({"count": 1e5})
+
+# %% [markdown]
+# ## This run
+
+# %% tags=["remove-input"]
+colophon.colophon("prior_vocabulary", text.description, globals())

@@ -45,10 +45,12 @@ media: bool = False
 # %% tags=["hide-input"] mystnb={"code_prompt_show": "Show the imports"}
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from firstwords import tables
 from firstwords.analysis.findings import against
+from firstwords.analysis.listeners import LOG_MEL
 from firstwords.analysis.meanings import meanings_of
 from firstwords.analysis.scripts import script
 from firstwords.analysis.semantics import relatedness, search, srs
@@ -56,8 +58,15 @@ from firstwords.analysis.subjects import subjects, survey
 from firstwords.corpora.speech import aligned_speech, left_out
 from firstwords.figures import cards, page, verdicts
 from firstwords.figures import layers as plot
+from firstwords.figures.exercises import Check
 from firstwords.figures.theme import named
+from firstwords.grounding.model import embed_speech
+from firstwords.grounding.saved import load
+from firstwords.publishing import colophon
 from firstwords.publishing.first_chapter import trained_under
+
+# %% tags=["remove-input"]
+colophon.recorded("search_semantics")
 
 # %% [markdown]
 # ## Searching by sound
@@ -103,6 +112,24 @@ for query in queries:
 
 # %% tags=["remove-input"]
 page.source(srs)
+
+# %% [markdown]
+# Try it on four words with made-up vectors, in which a puppy is nearly a dog.
+
+# %%
+toy = {"dog": [1, 0, 0], "puppy": [0.8, 0.6, 0], "grass": [0, 1, 0], "car": [0, 0, 1]}
+cosines = np.array(list(toy.values())) @ np.array(list(toy.values())).T
+
+
+def toy_srs(query, result, shared=True):
+    words = (np.array([list(toy).index(word) for word in text.split()]) for text in (query, result))
+    return float(srs(*words, cosines, shared=shared))
+
+
+page.say(
+    f"“dog grass” finds “puppy grass”: SRS is {toy_srs('dog grass', 'puppy grass'):.1f}, and "
+    f"without the shared word {toy_srs('dog grass', 'puppy grass', shared=False):.1f}."
+)
 
 # %% [markdown]
 # **SBERT** embeds each whole caption, and its score is the cosine of the two embeddings.
@@ -194,7 +221,7 @@ if len(corpora) > 1:
     show_corpora(everywhere)
 
 # %% [markdown]
-# ## The answer
+# ## What was found
 #
 # This comes from the recorded run of the shipped encoders, with one seed each, on Flickr8k's test
 # captions as flite speaks them and on [three sets of real speech](#the-four-answers).
@@ -229,3 +256,80 @@ verdicts.tally(won, "corpus", "the untrained twin")
 #   intervals allow for that, and the p-values do not.
 # - In the picture book, things are related only by turning up in scenes of one theme, so there is
 #   little meaning to find beyond the words themselves.
+
+# %% [markdown]
+# ## Exercises
+#
+# Put your answer in place of `None`, and run the cell to check it.
+
+# %% tags=["hide-input"] mystnb={"code_prompt_show": "Show the checks"}
+cnn0, sounds = load("flickr8k-cnn0")[0].trained, LOG_MEL.prepare(speech.clips[:100])
+
+
+def kept(change):
+    """The share of utterances that CNN0 still finds, among all, after a change to their frames."""
+    changed = [np.array(change(frames.copy())) for frames in sounds]
+    found = (embed_speech(cnn0, changed) @ embed_speech(cnn0, sounds).T).argmax(axis=1)
+    return np.mean(found == np.arange(len(sounds)))
+
+
+own = tables.select(effects, corpus="flickr8k", encoder="cnn0", model="trained")
+check_1 = Check(own["value"].min(), "It is in the recorded figure, on the top row.", within=0.15)
+check_2 = Check(
+    lambda pair: toy_srs(*pair) > 0.99 and toy_srs(*pair[::-1]) < 0.9,
+    "Every word of the query must find itself, but not every word of the result.",
+)
+check_3 = Check(
+    lambda change: (
+        np.array_equal(np.sort(change(sounds[0].copy()), 0), np.sort(sounds[0], 0))
+        and kept(change) < 0.5
+    ),
+    "Keep every frame, and change their order more thoroughly.",
+)
+
+# %% [markdown]
+# **1. Read a figure.** On Flickr8k, what is the trained CNN0's effect size under the judge that is
+# hardest on it?
+
+# %% tags=["exercise"]
+check_1(None)
+
+# %% tags=["solution", "hide-cell"] mystnb={"code_prompt_show": "Show the solution"}
+# That judge is SRS without shared words.
+check_1(tables.select(own, measure="srs_unshared")["value"].item())
+
+# %% [markdown]
+# **2. Probe the judge.** SRS is not symmetric. From the four toy words, make a query and a result
+# that score 1, but under 0.9 when they change places.
+
+# %% tags=["exercise"]
+check_2(None)  # such as ("dog grass", "puppy")
+
+# %% tags=["solution", "hide-cell"] mystnb={"code_prompt_show": "Show the solution"}
+# SRS asks only whether the query's words are matched, so a result loses nothing by saying more.
+check_2(("dog", "dog car"))
+
+# %% [markdown]
+# **3. Change what the model hears.** Does CNN0 match utterances by their stock of sounds, or by
+# sequences of them? Write a function that reorders an utterance's frames, an array of shape (time,
+# bands), so that the model recognises fewer than half. `kept` measures it. Swapping the halves is
+# not enough: why?
+
+
+# %% tags=["exercise"]
+def swapped(frames):
+    return np.roll(frames, len(frames) // 2, axis=0)
+
+
+page.say(f"With their halves swapped, {kept(swapped):.0%} are recognised.")
+check_3(None)
+
+# %% tags=["solution", "hide-cell"] mystnb={"code_prompt_show": "Show the solution"}
+# The maximum over time forgets where a word was, but each filter needs its frames in order.
+check_3(lambda frames: np.random.default_rng(0).permutation(frames))
+
+# %% [markdown]
+# ## This run
+
+# %% tags=["remove-input"]
+colophon.colophon("search_semantics", speech.description, globals())

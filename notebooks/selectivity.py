@@ -50,6 +50,7 @@ neighbours: int = 15
 
 # %% tags=["hide-input"] mystnb={"code_prompt_show": "Show the imports"}
 import numpy as np
+from sklearn.svm import SVC
 
 from firstwords import tables
 from firstwords.analysis.battery import Probes
@@ -64,8 +65,13 @@ from firstwords.analysis.subjects import subjects, survey
 from firstwords.corpora.speech import aligned_speech, left_out
 from firstwords.figures import layers as plot
 from firstwords.figures import page, phones, verdicts
+from firstwords.figures.exercises import Check
 from firstwords.figures.theme import named
+from firstwords.publishing import colophon
 from firstwords.publishing.first_chapter import trained_under
+
+# %% tags=["remove-input"]
+colophon.recorded("selectivity")
 
 # %% [markdown]
 # ## From frames to tokens
@@ -325,7 +331,7 @@ tables.save("selectivity", **saved)
 
 # %% [markdown]
 # (the-four-answers)=
-# ## The four answers
+# ## What was found
 #
 # These come from the recorded run of the shipped encoders, on Flickr8k's test captions as flite
 # speaks them and on real speech. There is one seed of each encoder.
@@ -455,3 +461,74 @@ verdicts.table(
 #   types, so its d′ can fall to chance while single nodes still pick out words.
 # - That a classifier can read a unit from a layer does not show that the network uses it.
 # - The intervals allow for the choice of utterances, and not for the seed of the training run.
+
+# %% [markdown]
+# ## Exercises
+#
+# Put your answer in place of `None`, and run the cell to check it.
+
+
+# %% tags=["hide-input"] mystnb={"code_prompt_show": "Show the checks"}
+def d_of(by_type):
+    return d_prime_and_psi(np.array(by_type, float), np.ones((1, *np.shape(by_type)[:2])))[0][0]
+
+
+def parted(by_type):
+    tokens, labels = np.concatenate(by_type), np.repeat([0, 1], len(by_type[0]))
+    return (
+        SVC(kernel="linear", C=1e4, max_iter=10**6).fit(tokens, labels).score(tokens, labels) == 1
+    )
+
+
+loudness, jitter = np.random.default_rng(0).normal(size=(2, 2, 50, 1))
+cloud = 5 * loudness + np.array([[[1, -1]], [[-1, 1]]]) + 0.1 * jitter * [1, -1]
+purity = tables.select(full, encoder="cnn0", model="trained", unit="word", measure="purity")
+check_1 = Check(purity.set_index("layer")["value"].idxmax(), "Follow the solid blue line.")
+check_2 = Check(
+    lambda by_type: parted(by_type) and d_of(by_type) < 0.5,
+    "Let both nodes vary much more within a type than between the types, and together.",
+)
+check_3 = Check(
+    lambda weights: d_of(cloud @ np.reshape(weights, (2, -1))) > 5,
+    "What do the two nodes have in common, and how could it cancel?",
+)
+
+# %% [markdown]
+# **1. Read a figure.** In the recorded run on Flickr8k, which layer of the trained CNN0 has the
+# purest clusters of words?
+
+# %% tags=["exercise"]
+check_1(None)
+
+# %% tags=["solution", "hide-cell"] mystnb={"code_prompt_show": "Show the solution"}
+check_1(purity.nlargest(1, "value")["layer"].item())
+
+# %% [markdown]
+# **2. Set two measures at odds.** Make up a layer with two types, three tokens of each and two
+# nodes, in which a straight line parts the types although d′ is below 0.5.
+
+# %% tags=["exercise"]
+check_2(None)  # a nested list of shape (types, tokens, nodes)
+
+# %% tags=["solution", "hide-cell"] mystnb={"code_prompt_show": "Show the solution"}
+# The types lie on two parallel diagonals. Either node alone sees them overlap.
+check_2([[[0, 1], [5, 6], [10, 11]], [[1, 0], [6, 5], [11, 10]]])
+
+# %% [markdown]
+# **3. Change the model.** In `cloud`, two nodes both follow the loudness of a token, and differ a
+# little by its type. Add a linear layer, `cloud @ weights`, that lifts d′ above 5. It adds no
+# information, so what does that say of d′?
+
+# %% tags=["exercise"]
+page.say(f"As it is, d′ = {d_of(cloud):.2f}.")
+check_3(None)  # two weights
+
+# %% tags=["solution", "hide-cell"] mystnb={"code_prompt_show": "Show the solution"}
+# The difference cancels the loudness. d′ tells how a code is laid out, not how much it holds.
+check_3([1, -1])
+
+# %% [markdown]
+# ## This run
+
+# %% tags=["remove-input"]
+colophon.colophon("selectivity", speech.description, globals())

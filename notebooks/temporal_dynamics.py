@@ -41,10 +41,11 @@ layer: int = 3
 media: bool = False
 
 # %% tags=["hide-input"] mystnb={"code_prompt_show": "Show the imports"}
+import numpy as np
 import pandas as pd
 
 from firstwords import tables
-from firstwords.analysis.boundaries import TOLERANCE
+from firstwords.analysis.boundaries import TOLERANCE, r_value
 from firstwords.analysis.curves import rise
 from firstwords.analysis.dynamics import AUTHORS_HIGHEST, Dynamics
 from firstwords.analysis.findings import against, tuned_layers
@@ -53,10 +54,16 @@ from firstwords.analysis.reductions import entropy, magnitude
 from firstwords.analysis.scripts import script
 from firstwords.analysis.subjects import subjects, survey
 from firstwords.corpora.speech import aligned_speech, left_out
-from firstwords.figures import cards, page, sound, verdicts
+from firstwords.figures import cards, interactive, page, sound, verdicts
 from firstwords.figures import layers as plot
+from firstwords.figures.exercises import Check
 from firstwords.figures.theme import named
+from firstwords.grounding.logmel import FRAME_SECONDS
+from firstwords.publishing import colophon
 from firstwords.publishing.first_chapter import trained_under
+
+# %% tags=["remove-input"]
+colophon.recorded("temporal_dynamics")
 
 # %% [markdown]
 # ## Three curves
@@ -81,6 +88,15 @@ from firstwords.publishing.first_chapter import trained_under
 page.source(magnitude, entropy, rise)
 
 # %% [markdown]
+# Here is a layer of two nodes. One is active for three frames, and then the other joins in.
+
+# %%
+toy, length = np.array([[1.0, 0.0]] * 3 + [[1.0, 1.0]] * 3), np.array([6])
+worked = {"magnitude": magnitude(toy), "entropy": entropy(toy, length)}
+worked["its rise to the next frame"] = np.append(rise(worked["entropy"], length), np.nan)
+page.table(pd.DataFrame(worked).T.rename_axis("frame"), "The rise peaks at the change.", digits=2)
+
+# %% [markdown]
 # The third curve is a linear **regression** from the activations to a bump at each true boundary.
 # It is *supervised*: it shows that the layer holds the information, and not that a learner could
 # find it unaided.
@@ -97,9 +113,22 @@ speech, study = corpora[0], studies[corpora[0].name]
 # %% tags=["remove-input"]
 verdicts.ran_on(corpora, [each.name for each in models])
 example = study.example()
-cards.utterances(speech, {"the utterance drawn below": example}, media=media)
 (frames,) = LOG_MEL.prepare([speech.clips[example]])
 heard = study.traces(LOG_MEL, example)
+shown = "word" if "word" in study.units else study.units[0]
+interactive.layer_curves(
+    frames,
+    len(frames) * FRAME_SECONDS,
+    tables.select(speech.tokens, utterance=example, unit=shown),
+    {
+        (str(n or "log-mel"), named("regression") if name == shown else f"rise of the {name}"): line
+        for (n, name), line in (heard | study.traces(models[0].trained, example)).items()
+        if name in ("magnitude", "entropy", shown)
+    },
+    cards.player(speech, example, media=media),
+    f"One curve of the trained {named(models[0].name)} over a spectrogram, with the true {shown} "
+    "boundaries in red. Choose a layer and a curve, and play the utterance if it has a player.",
+)
 for each in {each.name: each for each in models}.values():
     after, before = (heard | study.traces(n, example) for n in (each.trained, each.untrained))
     for unit in study.units:
@@ -109,7 +138,7 @@ for each in {each.name: each for each in models}.values():
             sound.curves(frames, said, unit, after, before),
             f"The three curves of every layer of {title} in red. Each curve is z-scored, and drawn "
             "at a height of its own over the spectrogram.",
-            folded="" if each.name == models[0].name and unit == study.units[0] else title,
+            folded=f"Every layer of {title}",
         )
 
 # %% [markdown]
@@ -259,7 +288,7 @@ tables.save("temporal_dynamics", boundaries=everywhere, thresholds=curves, scori
 
 # %% [markdown]
 # (the-boundary-answers)=
-# ## The answers
+# ## What was found
 #
 # These come from the recorded run of the shipped encoders, with one seed each, on Flickr8k's test
 # captions as flite speaks them and on [three sets of real speech](#the-four-answers).
@@ -327,3 +356,67 @@ page.figure(
 #   network.
 # - The real corpora's boundaries come from a forced aligner, whose errors count against every
 #   detector.
+
+# %% [markdown]
+# ## Exercises
+#
+# Put your answer in place of `None`, and run the cell to check it.
+
+# %% tags=["hide-input"] mystnb={"code_prompt_show": "Show the checks"}
+rng = np.random.default_rng(0)
+sounds = np.eye(8)[[0, 3, 1, 6, 2]].repeat([4, 7, 5, 3, 6], axis=0) + 0.05 * rng.random((25, 8))
+changes = set(np.flatnonzero(np.diff(sounds.argmax(axis=1))))
+read = tables.select(full, corpus="flickr8k", encoder="cnn0", model="trained", detector="peaks")
+read = tables.select(read, unit="word", curve="regression", measure="r_value")
+
+check_1 = Check(read.set_index("layer")["value"].idxmax(), "See the recorded regression figure.")
+check_2 = Check(
+    lambda found: (
+        r_value(np.array([100, found, 100])) > 0 >= r_value(np.array([100, found + 1, 100]))
+    ),
+    "Try r_value(np.array([hits, found, true])).",
+)
+check_3 = Check(
+    lambda curve: set(np.argsort(curve(sounds.copy()))[-len(changes) :]) == changes,
+    "Compare each frame with the next, node by node.",
+)
+
+# %% [markdown]
+# **1. Read a figure.** In the recorded run on Flickr8k, from which layer of the trained CNN0 does
+# the regression read word boundaries best?
+
+# %% tags=["exercise"]
+check_1(None)
+
+# %% tags=["solution", "hide-cell"] mystnb={"code_prompt_show": "Show the solution"}
+check_1(read.nlargest(1, "value")["layer"].item())
+
+# %% [markdown]
+# **2. Game a score.** A detector hits all of 100 true boundaries by guessing often. What is the
+# most guesses that it can make and still have an R-value above 0? What is its F by then?
+
+# %% tags=["exercise"]
+check_2(None)
+
+# %% tags=["solution", "hide-cell"] mystnb={"code_prompt_show": "Show the solution"}
+most = max(n for n in range(100, 1000) if r_value(np.array([100, n, 100])) > 0)
+page.say(f"With {most} guesses F is still {2 * 100 / (100 + most):.2f}.")
+check_2(most)
+
+# %% [markdown]
+# **3. Change the detector.** In `sounds`, of shape (frames, nodes), one node after another takes
+# over, and neither the magnitude nor the entropy notices. Write a curve, with a value between each
+# two frames, whose highest values are those boundaries.
+
+# %% tags=["exercise"]
+check_3(None)  # a function of the frames
+
+# %% tags=["solution", "hide-cell"] mystnb={"code_prompt_show": "Show the solution"}
+# The paper's curves forget which nodes are active. The distance between frames does not.
+check_3(lambda frames: magnitude(np.diff(frames, axis=0)))
+
+# %% [markdown]
+# ## This run
+
+# %% tags=["remove-input"]
+colophon.colophon("temporal_dynamics", speech.description, globals())

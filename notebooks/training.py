@@ -54,13 +54,16 @@ media: bool = False
 # %% tags=["hide-input"] mystnb={"code_prompt_show": "Show the imports"}
 from dataclasses import asdict
 
+import numpy as np
 import pandas as pd
 
 from firstwords import tables
 from firstwords.corpora.catalogue import captioned_pictures
 from firstwords.figures import cards, page
 from firstwords.figures import grounding as plot
+from firstwords.figures.exercises import Check
 from firstwords.figures.sound import spectrogram
+from firstwords.grounding.encoders import Conv, ConvEncoder
 from firstwords.grounding.losses import TEMPERATURE, infonce, triplet_loss
 from firstwords.grounding.model import embed_images, embed_speech
 from firstwords.grounding.pairs import perceive
@@ -72,10 +75,29 @@ from firstwords.grounding.reports import (
     recalls,
     time_to_match,
 )
-from firstwords.grounding.retrieval import chance
+from firstwords.grounding.retrieval import chance, ranks
 from firstwords.grounding.runs import train
+from firstwords.publishing import colophon
+
+# %% tags=["remove-input"]
+colophon.recorded("training")
 
 # %% [markdown]
+# ## A world of three scenes
+#
+# Suppose for a moment that the words were already cut out, and count how often each is heard with
+# each thing. No scene alone says which word means what, but the three together do. This is
+# [cross-situational learning](../book/background.md#cross-situational-learning).
+
+# %%
+scenes = {"dog ball": ["🐕", "⚽"], "dog shoe": ["🐕", "👟"], "shoe ball": ["👟", "⚽"]}
+met = [(word, thing) for said in scenes for word in said.split() for thing in scenes[said]]
+counts = pd.DataFrame(met, columns=["word", "thing"]).value_counts().unstack()
+page.table(counts, "How often each word and thing come together. Each word's own thing wins.")
+
+# %% [markdown]
+# The networks must do the same with no words to count.
+#
 # ## What the learner gets
 #
 # The learner gets pairs of a picture and a recording. It never sees the text. The recording
@@ -347,6 +369,14 @@ page.say(
 )
 
 # %% [markdown]
+# ## What was found
+#
+# **Yes: pairs alone are enough.** In the recorded run, all three encoders learn to find the photo
+# for a caption that they have never heard, at many times chance, and their untrained twins do not.
+# How they are trained matters a great deal: the same layers learn many times sooner when every
+# other picture is an impostor. Some of what they learn is tied to the voices that they heard.
+
+# %% [markdown]
 # ## Where it breaks
 #
 # - Synthetic voices are far more regular than people's, so these figures are not comparable with
@@ -359,3 +389,80 @@ page.say(
 #   fastest there. That favours short stretches of sound, which may help word-sized units to
 #   emerge. The untrained twins in the next chapters share the first bias, but not the second.
 # - The image network learned from labelled photographs, which no infant has.
+
+# %% [markdown]
+# ## Exercises
+#
+# Put your answer in place of `None`, and run the cell to check it.
+
+# %% tags=["hide-input"] mystnb={"code_prompt_show": "Show the checks"}
+course = tables.recorded("training", "learning_curves")
+course = tables.select(course, encoder="cnn0", measure="speech_to_image")
+heard_50, seen_50 = np.random.default_rng(0).normal(size=(2, 50, 4))
+places = ranks(heard_50, heard_50 + seen_50, np.arange(50))["speech_to_image"]
+table_50 = heard_50 @ (heard_50 + seen_50).T
+
+check_1 = Check(course["epoch"][course["value"] > 0.4].min(), "Look under “On photographs”.")
+check_2 = Check(
+    lambda recall: all(np.isclose(recall(table_50, k), np.mean(places <= k)) for k in (1, 5, 10)),
+    "Count, in each row, the entries that are at least as high as the diagonal's.",
+)
+check_3 = Check(
+    lambda plan: (
+        all(layer.kernel <= 3 for layer in plan)
+        and len(plan) <= 5
+        and ConvEncoder(plan, 0.1, 0).layers[-1].field_ms >= 500
+    ),
+    "Pooling doubles the step, and with it the reach of every later kernel.",
+)
+
+# %% [markdown]
+# **1. Read a figure.** After which epoch does the shipped CNN0 first find the photo among its top
+# ten for over 40% of the development utterances?
+
+# %% tags=["exercise"]
+check_1(None)
+
+# %% tags=["solution", "hide-cell"] mystnb={"code_prompt_show": "Show the solution"}
+# Its curve from speech to image, in the recorded figure, crosses 40% here.
+check_1(course.query("value > 0.4")["epoch"].iloc[0])
+
+# %% [markdown]
+# **2. Score a search.** Write `recall_at(similarity, k)` for a square NumPy array with a row for
+# each utterance and a column for each picture. The true pairs are on the diagonal.
+
+
+# %% tags=["exercise"]
+def recall_at(similarity, k):
+    """The share of utterances whose own picture is among their first k."""
+
+
+check_2(None)  # Give it recall_at.
+
+
+# %% tags=["solution", "hide-cell"] mystnb={"code_prompt_show": "Show the solution"}
+def recall_at(similarity, k):
+    place = (similarity >= similarity.diagonal()[:, None]).sum(axis=1)
+    return (place <= k).mean()
+
+
+check_2(recall_at)
+
+# %% [markdown]
+# **3. Change the model.** A long word lasts half a second. Plan an encoder whose top layer hears
+# that much, with at most five layers and no kernel wider than 3. This one hears too little.
+
+# %% tags=["exercise"]
+plan = [Conv(channels=256, kernel=3), Conv(channels=256, kernel=3, pool=True)]
+page.say(f"It hears {ConvEncoder(plan, width=0.1, dropout=0).layers[-1].field_ms:.0f} ms.")
+check_3(None)  # Give it your plan.
+
+# %% tags=["solution", "hide-cell"] mystnb={"code_prompt_show": "Show the solution"}
+# Without pooling the field grows by one step a layer. With it, the field doubles.
+check_3([Conv(256, 3), *[Conv(256, 3, pool=True)] * 4])
+
+# %% [markdown]
+# ## This run
+
+# %% tags=["remove-input"]
+colophon.colophon("training", data.description, globals())

@@ -76,20 +76,26 @@ from pathlib import Path
 import pandas as pd
 
 from firstwords import tables
-from firstwords.corpora.catalogue import transcript
+from firstwords.corpora.catalogue import in_letters, transcript
 from firstwords.corpora.phonemes import Segmentation, from_words
 from firstwords.corpora.text import read_lines
 from firstwords.corpora.transcripts import parse_segmentation
-from firstwords.figures import page
+from firstwords.figures import interactive, page
 from firstwords.figures import segmentation as plot
-from firstwords.segmentation import diagnostics, replication
+from firstwords.figures.exercises import Check
+from firstwords.publishing import colophon
+from firstwords.segmentation import diagnostics, replication, snapshots
 from firstwords.segmentation.baselines import tossed
-from firstwords.segmentation.experiments import final_scores, measures, summarise
+from firstwords.segmentation.chains import segment
+from firstwords.segmentation.experiments import final_scores, measures, summarise, token_f
 from firstwords.segmentation.lexicon import predict
 from firstwords.segmentation.models import Bigram, Unigram
 from firstwords.segmentation.sampler import log_probability
 from firstwords.segmentation.scores import NINE
 from firstwords.tables import value
+
+# %% tags=["remove-input"]
+colophon.recorded("unigram_bigram")
 
 # %% [markdown]
 # ## The unigram learner
@@ -219,6 +225,19 @@ first = {
 }
 found = {"unigram": first["unigram"], "bigram": first["bigram"], "other tool": other}
 plot.examples(found, gold)
+
+# %% [markdown]
+# Watch a chain cool. It starts from random boundaries, and the lexicon soon fills with pieces that
+# recur.
+
+# %% tags=["remove-input"]
+little = text.first(min(size, 500))
+interactive.gibbs_run(
+    snapshots.gibbs_steps(little.corpus, models["unigram"], seed),
+    little.gold,
+    f"A short run of the unigram learner on the first {len(little.corpus.ends):,} utterances. Drag "
+    "the slider to step through its sweeps.",
+)
 
 # %% [markdown]
 # Precision (P), recall (R) and their harmonic mean (F) are taken over word tokens, which need both
@@ -508,6 +527,17 @@ page.say(
     f"{recall.iloc[-1]:.1f} at p# = {recall.index[-1]}."
 )
 
+# %% tags=["remove-input"]
+grid = snapshots.over_grid(little.corpus, alpha0_values, p_stop_values, 20, seed)
+rates = {point: measures(each, little.gold) for point, each in grid.items()}
+interactive.parameter_grid(
+    grid,
+    {point: {name: own[name] for name in NINE if gold} for point, own in rates.items()},
+    little.gold,
+    f"What the unigram learner makes of the first {len(little.corpus.ends):,} utterances as both "
+    "parameters move. Each setting is one short chain of the block sampler.",
+)
+
 # %% [markdown]
 # ### Uniform or empirical phonemes
 
@@ -587,11 +617,11 @@ page.estimates(
     digits=3,
 )
 by_size = recorded("bigram").query("measure == 'F'").pivot(index="utterances", columns="model")
-little, much = by_size["value"].loc[100], by_size["value"].iloc[-1]
+scant, much = by_size["value"].loc[100], by_size["value"].iloc[-1]
 page.say(
     "With these settings, context needs data. On the paper's 100 utterances its bigram learner is "
     "the worse one, with a "
-    f"recorded token F of {little['bigram, types']:.1f} against {little['unigram']:.1f}, so what "
+    f"recorded token F of {scant['bigram, types']:.1f} against {scant['unigram']:.1f}, so what "
     "the paper saw by eye does not replicate. On all of Brent it wins by "
     f"{much['bigram, types']:.1f} to {much['unigram']:.1f}. Counting tables gives "
     f"{much['bigram, tables']:.1f} there, so the approximation costs little."
@@ -617,6 +647,18 @@ tables.save(
 )
 
 # %% [markdown]
+# ## What was found
+#
+# **Statistics alone find most words, and context helps.** On all of Brent, both learners come
+# within a point of their published means. The unigram learner's errors are those of its assumption
+# that words are independent: they vanish on text where that is true, and a better search does not
+# cure them.
+#
+# Much of what the paper saw on its first few utterances does not replicate. With so little text,
+# chains differ widely, and the bigram learner is the worse one. [The
+# scorecard](../book/scorecard.md) takes its claims one by one.
+
+# %% [markdown]
 # ## Where it breaks
 #
 # - The learner is handed perfect phonemes, with one pronunciation for each word. Real speech has
@@ -627,3 +669,66 @@ tables.save(
 #   within one.
 # - The settings are those that Goldwater et al. chose on the Brent corpus itself. Another language
 #   may want others.
+
+# %% [markdown]
+# ## Exercises
+#
+# Put your answer in place of `None`, and run the cell to check it.
+
+# %% tags=["hide-input"] mystnb={"code_prompt_show": "Show the checks"}
+letters = in_letters()
+
+
+def f_of(model):
+    """A model's token F on some of the picture book's sentences, spelt in letters."""
+    return token_f(segment(letters.corpus, model, sweeps=100).segmentation, letters)
+
+
+by_stop = recorded("parameters").query("parameter == 'p_stop' and utterances == utterances.max()")
+check_1 = Check(value(by_stop, "F", setting=0.9), "See “The parameters”.", within=3)
+check_2 = Check(
+    lambda a: log_probability(one_word, Unigram(a)) > log_probability(two_words, Unigram(a)),
+    "When would having heard a word before count for next to nothing?",
+)
+check_3 = Check(lambda model: f_of(model) > 78, "Look at its errors: what does it not expect?")
+
+# %% [markdown]
+# **1. Read a figure.** On all of Brent, what is the unigram learner's token F at the highest p#?
+# Why does p# matter less there than on a few utterances?
+
+# %% tags=["exercise"]
+check_1(None)
+
+# %% tags=["solution", "hide-cell"] mystnb={"code_prompt_show": "Show the solution"}
+# With so much speech, the counts outweigh the prior on the length of new words.
+check_1(value(by_stop, "F", setting=0.9))
+
+# %% [markdown]
+# **2. Turn the odds.** In the toy corpus, find an α₀ at which the learner prefers `thedog` to `the
+# dog`.
+
+# %% tags=["exercise"]
+check_2(None)
+
+# %% tags=["solution", "hide-cell"] mystnb={"code_prompt_show": "Show the solution"}
+# With a huge α₀ every word is spelt afresh, and a boundary only adds the cost of one more token.
+check_2(1e9)
+
+# %% [markdown]
+# **3. Change the model.** Find a model, a `Unigram(...)` or a `Bigram(...)`, whose token F on these
+# sentences is above 78.
+
+# %% tags=["exercise"]
+page.say(f"The unigram learner has {f_of(Unigram()):.0f}.")
+plot.examples({"unigram": segment(letters.corpus, Unigram()).segmentation}, letters, count=4)
+check_3(None)
+
+# %% tags=["solution", "hide-cell"] mystnb={"code_prompt_show": "Show the solution"}
+# The errors are collocations, so the cure is context. Make α₁ small, and it cuts words to pieces.
+check_3(Bigram())
+
+# %% [markdown]
+# ## This run
+
+# %% tags=["remove-input"]
+colophon.colophon("unigram_bigram", text.description, globals())

@@ -10,15 +10,20 @@ import pandas as pd
 
 from firstwords.sources import ROOT
 
+RESULTS = ROOT / "book" / "results"
 MEASUREMENT = ["value", "low", "high", "n"]
 
 
+def folder(chapter: str) -> Path:
+    """Where a chapter's tables go: `tables/<chapter>`, or under `$FIRSTWORDS_TABLES`."""
+    return Path(os.environ.get("FIRSTWORDS_TABLES", "tables"), chapter)
+
+
 def save(chapter: str, **tables: pd.DataFrame) -> None:
-    """Write each table to `tables/<chapter>/<name>.csv`, or under `$FIRSTWORDS_TABLES`."""
-    folder = Path(os.environ.get("FIRSTWORDS_TABLES", "tables"), chapter)
-    folder.mkdir(parents=True, exist_ok=True)
+    """Write each table to `<name>.csv` in the chapter's folder."""
+    folder(chapter).mkdir(parents=True, exist_ok=True)
     for name, table in tables.items():
-        write(folder / f"{name}.csv", table)
+        write(folder(chapter) / f"{name}.csv", table)
 
 
 def left_out(items: Iterable[tuple[str, str]]) -> pd.DataFrame:
@@ -45,7 +50,12 @@ def write(file: Path, table: pd.DataFrame) -> None:
 
 def recorded(chapter: str, name: str) -> pd.DataFrame:
     """Read `book/results/<chapter>/<name>.csv`."""
-    return pd.read_csv(ROOT / "book" / "results" / chapter / f"{name}.csv")
+    return pd.read_csv(RESULTS / chapter / f"{name}.csv")
+
+
+def runs(results: Path = RESULTS) -> pd.DataFrame:
+    """How each recorded run was made, by its name."""
+    return pd.read_csv(results / "runs.csv", index_col="run", dtype=str)
 
 
 def select(table: pd.DataFrame, **conditions: object) -> pd.DataFrame:

@@ -21,6 +21,7 @@ from firstwords.joining.earning import GOLD, NONE, RANDOM, TIED, Earning
 from firstwords.joining.matchmaps import EARNED, Matchmaps, matchmaps, shuffled
 from firstwords.joining.strings import phonemes, tier
 from firstwords.joining.vocabularies import Rule, vocabulary
+from firstwords.tables import select
 
 NOUNS = ["dog", "kitty", "bunny", "spoon", "truck", "melon", "chair", "frog", "milk", "jump"]
 
@@ -101,7 +102,7 @@ def test_every_vocabulary_is_tuned_on_one_split_and_scored_on_another(earning):
     kinds = earning.first_words(choices, NOUNS, 0).query("source == @TIED")["kind"]
     assert (kinds == "noun").sum() == len(NOUNS)
     for label, utterance, start, end in earning.examples(3, 0).itertuples(index=False):
-        said = tier(earning.heard, "word").query("utterance == @utterance and start == @start")
+        said = select(tier(earning.heard, "word"), utterance=utterance, start=start)
         assert said[["label", "end"]].values.tolist() == [[label.replace(" ", ""), end]]
 
 

@@ -1,6 +1,7 @@
 """`book`, `chapter`, `notebooks` and `data`."""
 
 import argparse
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -17,39 +18,59 @@ def _parameters(args: argparse.Namespace, profile: str, chapter: str) -> dict[st
 
 
 def _book(args: argparse.Namespace) -> None:
-    from firstwords.publishing.book import build, profile_of
+    from firstwords.publishing.book import Edition, build, edition_of
     from firstwords.publishing.chapters import chapters
 
+    before = edition_of(args.out)
+    solutions = before.solutions if args.solutions is None else args.solutions
     if args.only == "render":
         require((args.out / "notebooks").is_dir(), f"{args.out} holds no executed notebooks")
-        build(args.out, {}, profile=profile_of(args.out), strict=args.strict)
+        build(args.out, {}, Edition(before.profile, solutions), strict=args.strict)
     else:
         runs = {chapter: _parameters(args, args.profile, chapter) for chapter in chapters()}
-        build(args.out, runs, profile=args.profile, rendered=not args.only, strict=args.strict)
+        edition = Edition(args.profile, solutions)
+        build(args.out, runs, edition, rendered=not args.only, strict=args.strict)
     print((args.out / ("notebooks" if args.only == "execute" else "html/index.html")).resolve())
 
 
 def _chapter(args: argparse.Namespace) -> None:
-    from firstwords.publishing.book import build, profile_of
-    from firstwords.publishing.chapters import declared, notebook, parse_parameters
+    from firstwords.publishing import chapters
+    from firstwords.publishing.book import edition_of
 
-    node, profile = notebook(args.name), profile_of(args.out)
-    parameters = _parameters(args, args.profile or profile, args.name)
-    parameters |= parse_parameters(node, args.parameter)
-    if args.list:
-        for name, each in declared(node).items():
-            print(f"{name}: {each.annotation} = {parameters.get(name, each.default)!r}")
-            print(f"    {each.about}")
-        return
-    build(args.out, {args.name: parameters}, profile=profile, strict=args.strict)
-    print((args.out / "html" / "notebooks" / f"{args.name}.html").resolve())
+    names = ", ".join(chapters.chapters())
+    if not args.name:
+        require(args.help, f"name a chapter: {names}")
+        return print(f"{args.usage()}\nThe chapters: {names}")
+    node, edition = chapters.notebook(args.name), edition_of(args.out)
+    parameters = _parameters(args, args.profile or edition.profile, args.name)
+    parameters |= chapters.read_parameters(node, args.file) if args.file else {}
+    parameters |= chapters.parse_parameters(node, args.parameter)
+    if args.help:
+        print(f"{args.usage()}\nparameters of {args.name}:")
+        for name, each in chapters.declared(node).items():
+            print(f"  {name}: {each.annotation} = {parameters.get(name, each.default)!r}")
+            print(f"      {each.about}")
+    elif args.sweep:
+        from firstwords.publishing.sweeps import sweep
+
+        require(len(args.sweep) == 1, "--sweep varies one parameter: give it once")
+        swept = chapters.parse_sweep(node, *args.sweep)
+        print(sweep(args.out, args.name, parameters, *swept, strict=args.strict))
+    else:
+        from firstwords.publishing.book import build
+
+        build(args.out, {args.name: parameters}, edition, strict=args.strict)
+        print((args.out / "html" / "notebooks" / f"{args.name}.html").resolve())
 
 
 def _notebooks(args: argparse.Namespace) -> None:
-    from firstwords.publishing.book import export
-    from firstwords.publishing.chapters import chapters
+    from firstwords.publishing.students import export
 
-    print(*export(args.folder, chapters()), sep="\n")
+    for file, written in export(args.folder, solutions=args.solutions).items():
+        if written:
+            print(file)
+        else:
+            print(f"kept {file}, which was there: move it to get a fresh copy", file=sys.stderr)
 
 
 def _data(args: argparse.Namespace) -> None:
@@ -73,15 +94,23 @@ def add_to(commands: Any) -> None:
     book = commands.add_parser("book", help="execute every chapter and render the site")
     book.add_argument("--profile", default="demo", help="demo (default), laptop, paper or tiny")
     book.add_argument("--only", choices=["execute", "render"], help="do just one of the two")
+    book.add_argument(
+        "--solutions",
+        action=argparse.BooleanOptionalAction,
+        help="whether the site has the exercises' solutions; default: as in --out, or else yes",
+    )
     book.set_defaults(run=_book)
 
-    chapter = commands.add_parser("chapter", help="rerun one chapter and keep the other pages")
-    chapter.add_argument("name", help="such as training or unigram_bigram")
+    about = "rerun one chapter and keep the other pages"
+    chapter = commands.add_parser("chapter", help=about, add_help=False)
+    chapter.add_argument("name", nargs="?", help="such as training or unigram_bigram")
+    chapter.add_argument("-h", "--help", action="store_true", help="this, and its parameters")
+    chapter.add_argument("-f", "--file", type=Path, help="parameters in YAML or JSON; -p overrides")
+    chapter.add_argument("--sweep", action="append", metavar="KEY=A,B,C", help="run once a value")
     pair = {"nargs": 2, "action": "append", "default": [], "metavar": ("KEY", "VALUE")}
     chapter.add_argument("-p", "--parameter", help="a list is written a,b,c", **pair)
     chapter.add_argument("--profile", help="default: that of the book in --out, or else demo")
-    chapter.add_argument("--list", action="store_true", help="show the parameters; run nothing")
-    chapter.set_defaults(run=_chapter)
+    chapter.set_defaults(run=_chapter, usage=chapter.format_help)
     for command in (book, chapter):
         command.add_argument("--out", type=Path, default="_build/book", help="default: %(default)s")
         command.add_argument("--strict", action="store_true", help="treat warnings as errors")
@@ -89,6 +118,7 @@ def add_to(commands: Any) -> None:
 
     notebooks = commands.add_parser("notebooks", help="write the chapters as .ipynb files")
     notebooks.add_argument("folder", type=Path)
+    notebooks.add_argument("--solutions", action="store_true", help="keep those of the exercises")
     notebooks.set_defaults(run=_notebooks)
 
     data = commands.add_parser("data", help="list the corpora, or download one")

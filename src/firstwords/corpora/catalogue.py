@@ -9,11 +9,12 @@ from firstwords.corpora import downloads
 from firstwords.corpora.assembly import assemble
 from firstwords.corpora.captions import RATES, CaptionedPictures
 from firstwords.corpora.flickr8k import flickr8k, flickr_audio
-from firstwords.corpora.flite import VOICES, say
+from firstwords.corpora.flite import VOICES
 from firstwords.corpora.lexicons import IPA
 from firstwords.corpora.listings import items
-from firstwords.corpora.phonemes import Word, from_words
-from firstwords.corpora.picture_book import UNNAMED, picture_book
+from firstwords.corpora.phonemes import Segmentation, Word, from_words
+from firstwords.corpora.picture_book import SENTENCES, UNNAMED, picture_book
+from firstwords.corpora.pronunciations import pronunciations
 from firstwords.corpora.reading import Reading, read_text
 from firstwords.corpora.text import read_lines
 from firstwords.corpora.transcripts import Transcript, parse
@@ -99,19 +100,30 @@ def _contractions(tokens: Sequence[tuple[Word, str]]) -> frozenset[Word]:
     return frozenset(word for word, spelt in spelling.items() if "'" in spelt)
 
 
+def in_letters(utterances: int = 300) -> Segmentation:
+    """The picture book's first sentences, with letters for phonemes: a corpus to play with.
+
+    >>> len(in_letters(5).lines())
+    5
+    """
+    return from_words(_sentences(-(-utterances // SENTENCES))[:utterances])
+
+
+def _sentences(scenes: int) -> list[list[str]]:
+    texts = picture_book([scenes, 1, 1]).train.texts
+    return [[word.strip(",.?") for word in text.split()] for text in texts]
+
+
 def _picture_book(note: str) -> Transcript:
     """Each word has one pronunciation wherever it stands, as in the Brent corpus."""
-    lines = [[word.strip(",.?") for word in text.split()] for text in picture_book().train.texts]
-    lexicon = {word: _pronounce(word) for word in {word for line in lines for word in line}}
+    lines = _sentences(1500)
+    words = sorted({word for line in lines for word in line})
+    said = map(str.split, pronunciations(words)["phones"].tolist())
+    lexicon = {
+        w: tuple(IPA.get(p, p) for p in phones) for w, phones in zip(words, said, strict=True)
+    }
     gold = from_words([lexicon[word] for word in line] for line in lines)
     about = f"the sentences of the built-in picture book, as flite's phonemes{note}"
     contractions = _contractions([(word, spelt) for spelt, word in sorted(lexicon.items())])
     numbers = tuple(range(1, len(lines) + 1))
     return Transcript("picture_book", about, gold.corpus, gold, numbers, contractions)
-
-
-def _pronounce(word: str) -> Word:
-    _, spans = say(f"say {word} please", "kal16")  # Alone, "a" would be the letter's name.
-    inside = [span for span in spans if span.unit == "word"][1]
-    phones = [s.label for s in spans if s.unit == "phone" and inside.start <= s.start < inside.end]
-    return tuple(IPA.get(phone, phone) for phone in phones)

@@ -19,8 +19,19 @@ from firstwords.corpora.pictures import Picture, Scene, draw, pixels
 from firstwords.figures.page import address, html
 
 
+def _player(samples: np.ndarray) -> str:
+    soundfile.write(wav := io.BytesIO(), samples, SAMPLE_RATE, format="WAV")
+    return f'<audio controls src="{address("audio/wav", wav)}"></audio>'
+
+
+def player(speech: AlignedSpeech, index: int, *, media: bool = False) -> str:
+    """An utterance's audio element, if it may be heard."""
+    built_in = speech.pictures and isinstance(speech.pictures[index], Scene)
+    return _player(speech.clips[index].samples()) if media or built_in else ""
+
+
 def _card(label: str, text: str, picture: Picture | None, samples: np.ndarray | None) -> str:
-    image = audio = ""
+    image, audio = "", "" if samples is None else _player(samples)
     if picture:
         drawn, about = pixels(picture), "A photo"
         if isinstance(picture, Scene):
@@ -28,9 +39,6 @@ def _card(label: str, text: str, picture: Picture | None, samples: np.ndarray | 
             about = f"Drawings: {' '.join(drawing.emoji for drawing in picture.drawings)}"
         drawn.save(png := io.BytesIO(), format="png")
         image = f'<img src="{address("image/png", png)}" alt="{about}" width="128">'
-    if samples is not None:
-        soundfile.write(wav := io.BytesIO(), samples, SAMPLE_RATE, format="WAV")
-        audio = f'<audio controls src="{address("audio/wav", wav)}"></audio>'
     return f"<div>{image}<p><small>{escape(label)}</small><br>{escape(text)}</p>{audio}</div>"
 
 

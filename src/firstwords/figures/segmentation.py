@@ -132,7 +132,7 @@ def examples(
     found: Mapping[str, Segmentation | None], gold: Segmentation | None, count: int = 10
 ) -> None:
     """Show the first utterances as segmented. A wrong space is a marked |, a missed one a ·."""
-    columns = {name: _marked(each, gold, count) for name, each in found.items() if each}
+    columns = {name: marked(each, gold, count, markup=True) for name, each in found.items() if each}
     head = "".join(f"<th>{escape(name)}</th>" for name in columns)
     cells = (
         "".join(f"<td><samp>{line}</samp></td>" for line in row)
@@ -146,12 +146,17 @@ def examples(
     page.html(f"<figure>{table}<figcaption>{caption}</figcaption></figure>")
 
 
-def _marked(found: Segmentation, gold: Segmentation | None, count: int) -> list[str]:
+def marked(
+    found: Segmentation, gold: Segmentation | None, count: int, *, markup: bool = False
+) -> list[str]:
+    """The first utterances with their errors marked, as text or as HTML."""
     corpus, true = found.corpus, (gold or found).boundaries
-    marks = {(1, 1): " ", (0, 0): "", (1, 0): "<mark>|</mark>", (0, 1): "<mark>·</mark>"}
+    mark = "<mark>{}</mark>" if markup else "{}"
+    symbols = [escape(symbol) if markup else symbol for symbol in corpus.alphabet]
+    marks = {(1, 1): " ", (0, 0): "", (1, 0): mark.format("|"), (0, 1): mark.format("·")}
     return [
         "".join(
-            escape(corpus.alphabet[corpus.units[i]]) + marks[found.boundaries[i], true[i]]
+            symbols[corpus.units[i]] + marks[found.boundaries[i], true[i]]
             for i in range(start, end)
         ).strip()
         for start, end in zip(corpus.starts[:count], corpus.ends[:count], strict=True)

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import nbformat
 
@@ -18,21 +18,30 @@ from firstwords.publishing.execution import execute
 from firstwords.publishing.rendering import render
 from firstwords.sources import ROOT
 
-MANIFEST = "firstwords.json"  # marks a folder as ours, and names the profile of its book
+MANIFEST = "firstwords.json"  # marks a folder as ours, and names its edition
 FORMAT = 1
 
 
-def profile_of(out: Path) -> str:
-    """The profile that the book in a folder was built with; `demo` if there is none yet."""
-    file = out / MANIFEST
-    return json.loads(file.read_text(encoding="utf-8"))["profile"] if file.exists() else "demo"
+class Edition(NamedTuple):
+    """How a book was built. A chapter that is rerun into it follows suit."""
+
+    profile: str = "demo"
+    solutions: bool = True
+
+
+def edition_of(out: Path) -> Edition:
+    """That of the book in a folder; the default if there is none yet."""
+    if not (file := out / MANIFEST).is_file():
+        return Edition()
+    fields = json.loads(file.read_text(encoding="utf-8"))
+    return Edition(**{name: fields[name] for name in Edition._fields if name in fields})
 
 
 def build(
     out: Path,
     runs: Mapping[str, Mapping[str, Any]],
+    edition: Edition,
     *,
-    profile: str,
     rendered: bool = True,
     strict: bool = False,
     root: Path = ROOT,
@@ -41,20 +50,22 @@ def build(
 
     `out` ends up with `notebooks/`, `tables/` and, if `rendered`, `html/`.
     """
-    with _draft(out.resolve(), profile) as draft:
+    with drafting(out.resolve(), edition) as draft:
         for number, (chapter, parameters) in enumerate(runs.items(), start=1):
-            with _step(f"[{number}/{len(runs)}] {chapter}"):
+            with step(f"[{number}/{len(runs)}] {chapter}"):
                 shutil.rmtree(draft / "tables" / chapter, ignore_errors=True)
                 node = notebook(chapter, root)
                 node = execute(chapter, node, parameters, draft / "tables", strict=strict)
                 nbformat.write(node, draft / "notebooks" / f"{chapter}.ipynb")
         if rendered:
-            with _step("rendering"):
-                render(root, draft / "notebooks", draft / "html", strict=strict)
+            with step("rendering"):
+                pages = draft / "notebooks", draft / "html"
+                render(root, *pages, solutions=edition.solutions, strict=strict)
 
 
 @contextmanager
-def _step(name: str) -> Iterator[None]:
+def step(name: str) -> Iterator[None]:
+    """Announce some work on standard error, and then its time."""
     print(name, file=sys.stderr)
     start = time.perf_counter()
     yield
@@ -62,7 +73,7 @@ def _step(name: str) -> Iterator[None]:
 
 
 @contextmanager
-def _draft(out: Path, profile: str) -> Iterator[Path]:
+def drafting(out: Path, edition: Edition) -> Iterator[Path]:
     """A copy of the book to work on, which takes the book's place if nothing goes wrong."""
     ours = (out / MANIFEST).is_file()
     require(
@@ -70,7 +81,7 @@ def _draft(out: Path, profile: str) -> Iterator[Path]:
         f"{out} holds files that firstwords did not make: give --out a new or empty folder",
     )
     out.mkdir(parents=True, exist_ok=True)
-    manifest, draft = json.dumps({"format": FORMAT, "profile": profile}), out / ".draft"
+    manifest, draft = json.dumps({"format": FORMAT, **edition._asdict()}), out / ".draft"
     if not ours:
         (out / MANIFEST).write_text(manifest, encoding="utf-8")
     with sole_writer(out):
@@ -81,7 +92,7 @@ def _draft(out: Path, profile: str) -> Iterator[Path]:
                 shutil.copytree(out / part, draft / part)
             (draft / MANIFEST).write_text(manifest, encoding="utf-8")
             yield draft
-            for new in list(draft.iterdir()):
+            for new in list(draft.glob("[!.]*")):
                 if (out / new.name).is_dir():
                     (out / new.name).rename(draft / f"old-{new.name}")
                 new.replace(out / new.name)
@@ -95,14 +106,3 @@ def _clear(draft: Path) -> None:
         if not (place := draft.parent / old.name.removeprefix("old-")).exists():
             old.rename(place)
     shutil.rmtree(draft, ignore_errors=True)
-
-
-def export(folder: Path, names: list[str], root: Path = ROOT) -> list[Path]:
-    """Write chapters as `.ipynb` files, and return the files. None is overwritten."""
-    files = {name: folder / f"{name}.ipynb" for name in names}
-    for file in files.values():
-        require(not file.exists(), f"{file} exists already: move it, or choose another folder")
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, file in files.items():
-        nbformat.write(notebook(name, root), file)
-    return list(files.values())

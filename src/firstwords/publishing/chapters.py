@@ -1,8 +1,9 @@
 """The chapters as notebooks, and the parameters that each declares."""
 
 import ast
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ import yaml
 from nbformat import NotebookNode
 from pydantic import TypeAdapter, ValidationError
 
-from firstwords.errors import InputError, choose
+from firstwords.errors import InputError, choose, require
 from firstwords.sources import ROOT
 
 _TYPES = {
@@ -47,18 +48,21 @@ class Parameter:
     default: Any
     about: str
 
-    def parse(self, text: str) -> Any:
-        """Read a value as typed on a command line. A list is `a,b` or `[a, b]`.
+    def parse(self, text: str | Sequence[str]) -> Any:
+        """Read a value as typed. A list is `a,b` or `[a, b]`, or comes in parts.
 
         >>> Parameter("boosts", "list[float]", [1.0], "").parse("[10, inf]")
         [10.0, inf]
         """
         listed = re.fullmatch(r"list\[(\w+)\]", self.annotation)
         kind, wanted = _TYPES[listed[1] if listed else self.annotation]
-        parts = re.split("," if kind is str else r"[\s,]", text.strip().strip("[]"))
-        items = (
-            [item for part in parts if (item := part.strip().strip("'\""))] if listed else [text]
-        )
+        if not isinstance(text, str):
+            items = list(text) if listed else []
+        elif listed:
+            parts = re.split("," if kind is str else r"[\s,]", text.strip().strip("[]"))
+            items = [item for part in parts if (item := part.strip().strip("'\""))]
+        else:
+            items = [text]
         try:
             values: list[Any] = [TypeAdapter(kind).validate_python(item) for item in items]
         except ValidationError:
@@ -92,3 +96,46 @@ def parse_parameters(node: NotebookNode, pairs: Iterable[tuple[str, str]]) -> di
     """Check and convert `-p KEY VALUE` pairs against what a notebook declares."""
     known = declared(node)
     return {key: known[choose("parameter", key, known)].parse(text) for key, text in pairs}
+
+
+def read_parameters(node: NotebookNode, file: Path) -> dict[str, Any]:
+    """Read a YAML or JSON file of `name: value`. Each value is read by its declared type."""
+    try:
+        root = yaml.compose(file.read_bytes(), yaml.BaseLoader)
+    except yaml.YAMLError as error:
+        raise InputError(f"{file} is not YAML: {' '.join(str(error).split())}") from error
+    require(
+        root is None or isinstance(root, yaml.MappingNode),
+        f"{file} must have lines of 'name: value'",
+    )
+    known, found = declared(node), {}
+    for key, value in root.value if root else []:
+        items = value.value if isinstance(value, yaml.SequenceNode) else [value]
+        try:
+            plain = all(isinstance(each, yaml.ScalarNode) for each in [key, *items])
+            require(plain, "write 'name: value' or 'name: [a, b]'")
+            require(key.value not in found, f"{key.value} is given twice: keep one")
+            typed = value.value if items == [value] else [each.value for each in items]
+            found[key.value] = known[choose("parameter", key.value, known)].parse(typed)
+        except InputError as error:
+            raise InputError(f"{file}, line {key.start_mark.line + 1}: {error}") from error
+    return found
+
+
+def parse_sweep(node: NotebookNode, text: str) -> tuple[str, list[Any]]:
+    """Read `KEY=A,B,C`. A value that is itself a list goes in brackets."""
+    key, _, listed = text.partition("=")
+    typed = [each.strip() for each in re.findall(r"\s*\[[^\]]*\]|[^,]+", listed) if each.strip()]
+    require(typed, f"--sweep takes KEY=A,B,C, not {text!r}")
+    return key, [parse_parameters(node, [(key, each)])[key] for each in dict.fromkeys(typed)]
+
+
+def without_path(value: Any) -> Any:
+    """A parameter's value as a page may show it: a path is cut down to its last name."""
+    if isinstance(value, list):
+        return [without_path(item) for item in value]
+    if isinstance(value, str) and os.sep in value:
+        top = value.partition(os.sep)[0]  # OWNER/NAME on a model hub is no path.
+        if not top or top.startswith("~") or Path(top).exists():
+            return Path(value).name
+    return value

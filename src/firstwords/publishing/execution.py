@@ -15,6 +15,7 @@ from nbformat import NotebookNode
 from papermill.translators import PythonTranslator
 
 from firstwords.errors import InputError
+from firstwords.publishing.chapters import without_path
 from firstwords.publishing.failure import BuildError
 
 # No fault of a chapter: the kernel warns of its own shutdown, and tqdm that it has no widgets.
@@ -72,19 +73,9 @@ def execute(
     return _for_publication(executed, parameters)
 
 
-def _without_path(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_without_path(item) for item in value]
-    if isinstance(value, str) and os.sep in value:
-        top = value.partition(os.sep)[0]  # OWNER/NAME on a model hub is no path.
-        if not top or top.startswith("~") or Path(top).exists():
-            return Path(value).name
-    return value
-
-
 def _for_publication(node: NotebookNode, parameters: Mapping[str, Any]) -> NotebookNode:
     """Drop the progress reports, and cut the paths among the parameters down to file names."""
-    shown = {name: _without_path(value) for name, value in parameters.items()}
+    shown = {name: without_path(value) for name, value in parameters.items()}
     node.metadata.papermill.parameters = {}
     for cell in node.cells:
         if "injected-parameters" in cell.metadata.get("tags", []):

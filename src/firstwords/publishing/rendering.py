@@ -11,9 +11,10 @@ import yaml
 
 from firstwords.publishing.chapters import chapters, notebook
 from firstwords.publishing.failure import BuildError
+from firstwords.publishing.students import without_solutions
 
 
-def render(root: Path, executed: Path, html: Path, *, strict: bool = False) -> None:
+def render(root: Path, executed: Path, html: Path, *, solutions: bool, strict: bool) -> None:
     """Write the site to `html`, from a staged copy of the sources, running nothing.
 
     A chapter with no notebook in `executed` is shown without results, and says so.
@@ -25,13 +26,17 @@ def render(root: Path, executed: Path, html: Path, *, strict: bool = False) -> N
         config = yaml.safe_load((root / "_config.yml").read_text(encoding="utf-8"))
         config["execute"] = {"execute_notebooks": "off"}
         (stage / "_config.yml").write_text(yaml.safe_dump(config), encoding="utf-8")
-        shutil.copytree(executed, stage / "notebooks")
+        (stage / "notebooks").mkdir()
         for chapter in chapters(root):
-            if not (file := stage / "notebooks" / f"{chapter}.ipynb").exists():
+            if (file := executed / f"{chapter}.ipynb").exists():
+                node = nbformat.read(file, nbformat.NO_CONVERT)
+            else:
                 node = notebook(chapter, root)
                 note = f"**Not run yet.** `firstwords chapter {chapter}` fills in the results."
                 node.cells.insert(1, nbformat.v4.new_markdown_cell(note))
-                nbformat.write(node, file)
+            nbformat.write(
+                node if solutions else without_solutions(node), stage / "notebooks" / file.name
+            )
         command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build"]
         options = ["-q", "-W", "--keep-going"] if strict else ["-q"]
         result = subprocess.run(

@@ -42,6 +42,11 @@ def measures(found: Segmentation, gold: Segmentation | None) -> dict[str, float]
     }
 
 
+def token_f(found: Segmentation, gold: Segmentation) -> float:
+    """Token F in percent."""
+    return measures(found, gold)["F"]
+
+
 def summarise(results: Iterable[tuple[Conditions, Mapping[str, float]]]) -> pd.DataFrame:
     """The mean, lowest and highest of each measure over the results that share their conditions."""
     groups: dict[tuple[tuple[str, Any], ...], list[float]] = {}

@@ -47,18 +47,18 @@ def resample_sites(
             one, two = bigram.weights(state, before, left, site, right, after, scale)
         else:
             one, two = unigram.weights(state, left, site, right, right == end, scale)
-        bias = _bias(state, left, site, right) if state.biased else 0.0
+        tilt = bias(state, left, site, right) if state.biased else 0.0
         chance = uniform(state)
         # How far the log odds of a flip lie above the random number, to within 2 × _ROUGH.
         rough = _rough_log_ratio(two, one) * (1 - 2 * int(state.cuts[np.uint64(site)]))
-        lead = beta * (rough + bias) - _rough_log_ratio(chance, 1 - chance)
+        lead = beta * (rough + tilt) - _rough_log_ratio(chance, 1 - chance)
         if one == 0 or lead > -2 * _ROUGH:
             if lead > 2 * _ROUGH and one > 0 and state.order == 1:
                 unigram.flip(state, left, site, right)
             else:
                 span = before, left, right, after
                 state.totals[0]["journal"] = 0
-                log_odds = flip(state, span, site, DO, scratch) + bias
+                log_odds = flip(state, span, site, DO, scratch) + tilt
                 if beta * log_odds <= math.log(chance / (1 - chance)):
                     flip(state, span, site, UNDO, scratch)
         if state.cuts[np.uint64(site)]:
@@ -66,7 +66,7 @@ def resample_sites(
 
 
 @inlined
-def _bias(state: State, left: int, site: int, right: int) -> float:
+def bias(state: State, left: int, site: int, right: int) -> float:
     """What the evidence and the boost add to the log odds of a flip. Equal boosts cancel."""
     for_cut = state.evidence[np.uint64(site)]
     if state.log_boost:

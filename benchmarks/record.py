@@ -1,0 +1,65 @@
+"""Repeat the recorded runs, put their tables in book/results/, and make the scorecard anew."""
+
+import argparse
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import torch
+
+from firstwords import tables
+from firstwords.errors import InputError, choose, require
+from firstwords.scorecard import pages
+from firstwords.sources import ROOT
+
+WORK = ROOT / "_build" / "record"
+
+
+def hardware() -> str:
+    """This machine, as a page names it."""
+    gpu = torch.cuda.get_device_name() if torch.cuda.is_available() else "no GPU"
+    return f"{os.cpu_count()} cores with {gpu}"
+
+
+def refresh(name: str, results: Path = tables.RESULTS, work: Path = WORK) -> None:
+    """Run one row of `runs.csv`. Nothing is replaced unless it succeeds."""
+    runs = tables.runs(results)
+    program, *words = shlex.split(runs.loc[name, "command"])
+    if program == "firstwords":
+        command = ["firstwords", *words, "--out", str(work)]
+    else:  # ./run bench NAME
+        command, work = ["benchmarks", *words[1:]], work.with_name(f"{work.name}-bench")
+    git = ["git", "describe", "--always", "--dirty"]
+    commit = subprocess.check_output(git, cwd=ROOT, text=True).strip()
+    env = os.environ | {"FIRSTWORDS_TABLES": str(work / "tables")}
+    done = subprocess.run([sys.executable, "-m", *command], cwd=ROOT, env=env, stdout=2)
+    require(not done.returncode, f"the run {name} did not finish")
+    chapter = name.partition("/")[0]
+    for entry in runs.loc[name, "tables"].split():
+        made, _, kept = entry.partition(">")
+        target = results / chapter / f"{kept or made}.csv"
+        shutil.copyfile(work / "tables" / chapter / f"{made}.csv", target)
+    runs.loc[name, ["commit", "hardware"]] = commit, hardware()
+    runs.to_csv(results / "runs.csv")
+
+
+def main() -> None:
+    """Refresh the named runs, or all."""
+    parser = argparse.ArgumentParser("./run record", description=__doc__)
+    parser.add_argument("names", nargs="*", help="rows of runs.csv, or scorecard; default: all")
+    known = list(tables.runs().index)
+    try:
+        names = [choose("run", name, [*known, "scorecard"]) for name in parser.parse_args().names]
+        for name in names or known:
+            if name in known:
+                refresh(name)
+            pages.write()
+    except InputError as error:
+        parser.exit(2, f"record: {error}\n")
+
+
+if __name__ == "__main__":
+    main()
