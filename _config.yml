@@ -20,6 +20,12 @@ html:
 
 sphinx:
   config:
+    # jupyter-book's own, less three that are not used. sphinx_thebe raises an error in every page.
+    extensions:
+      [sphinx_togglebutton, sphinx_copybutton, myst_nb, jupyter_book, sphinx_comments,
+       sphinx_external_toc, sphinx_book_theme]
+    html_context: {default_mode: light}  # The figures are drawn on white.
+    numfig: false
     nb_custom_formats:
       .py: [jupytext.reads, {fmt: "py:percent"}]
     nb_execution_raise_on_error: true

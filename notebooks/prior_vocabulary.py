@@ -42,7 +42,7 @@ boosts: list[float] = [10.0, 1000.0, 1e999]
 # For the proper prior: how many times each known word is taken to have been heard.
 counts: list[float] = [10.0, 1000.0]
 # How many vocabularies to draw of each size, each with a chain of its own.
-vocabularies: int = 3
+vocabularies: int = 2
 # Sweeps of the one-site sampler, annealed.
 sweeps: int = 300
 # The seed of the first vocabulary and chain. The others count up from it.

@@ -31,12 +31,12 @@ width: float = 0.125
 epochs: int = 6
 # Pairs in a batch.
 batch_size: int = 40
-# How many training utterances the vocabulary is earned from.
-heard: int = 3000
+# How many training utterances the vocabulary is earned from; 0 is all.
+heard: int = 2000
 # Words in every vocabulary.
 size: int = 50
 # Utterances that the segmenters get, for tuning and as many again for scoring.
-utterances: int = 200
+utterances: int = 150
 # Sweeps of the one-site sampler. The block sampler has a quarter as many.
 sweeps: int = 100
 # Seeds for each score. A seed draws the vocabulary, the units and the chain.
@@ -120,16 +120,18 @@ page.say(
     f"{len(earning.heard.clips):,} training utterances, tunes on {len(dev.clips):,} development "
     f"utterances, and scores {len(test.clips):,} test utterances with {runs} seeds from {seed}."
 )
-example = min(2, len(earning.heard.clips) - 1)
+tied = earning.examples(5, seed)
+example = next(iter(tied["utterance"]), 0)
+trained = {"its own picture": EARNED, "another picture": "wrong pictures"}
 cards.utterances(earning.heard, {"the utterance drawn below": example}, media=media)
 page.figure(
     sound.matchmap(
         pairs["train"].speech[example],
         select(earning.heard.tokens, utterance=example, unit="word"),
-        {"trained" if k == EARNED else k: maps.of(example) for k, maps in earning.maps.items()},
+        {name: earning.maps[source].of(example) for name, source in trained.items()},
     ),
-    "One utterance, and how well each moment matches a picture, for the trained encoder and three "
-    "controls. The words are drawn for you alone.",
+    "One utterance, and how well each moment matches a picture for the trained encoder. It is the "
+    "first in which the commonest word was found. The words are drawn for you alone.",
 )
 
 # %% [markdown]
@@ -139,7 +141,7 @@ page.figure(
 # II's learners are given anyway. It reads no word and no word boundary.
 
 # %% tags=["remove-input"]
-cards.stretches(earning.heard, earning.examples(8, seed), media=media)
+cards.stretches(earning.heard, tied, media=media)
 page.say("Those are the stretches tied most often, each with the first scene that it was cut from.")
 
 # %% [markdown]
@@ -264,7 +266,8 @@ found = {name: contest(models, *parts, grid, seeds) for name, parts in speech.it
 scores = tables.stack(found, "corpus")
 
 # %% tags=["remove-input"]
-full = pd.concat(recorded("scores").values())
+NAMES = FULL | {"arctic": "ARCTIC bdl", "arctic, slt": "ARCTIC slt", "librispeech": "LibriSpeech"}
+full = pd.concat(recorded("scores").values()).replace({"corpus": NAMES})
 SPAN = "Bars span the seeds and their 95% intervals over utterances."
 
 
@@ -279,7 +282,7 @@ def show(table, measure, note, folded=""):
     )
 
 
-three = full[full["corpus"].isin(["flickr8k", "picture_book", "arctic"])]
+three = full[full["corpus"].isin([*FULL.values(), "ARCTIC bdl"])]
 show(three, "BF", "Recorded, on two synthetic corpora and ARCTIC's speaker bdl")
 show(three, "F", "Recorded", "The same for tokens")
 show(scores, "BF", "This run", "This run's boundaries")
@@ -297,8 +300,7 @@ page.estimates(
     leads[["run", "corpus", "method", *tables.MEASUREMENT]],
     "method",
     "The joined model's lead in boundary F over each of its parts, with the range over seeds. "
-    "“arctic” is the speaker bdl, and the real corpora are all that are not Flickr8k or the "
-    "picture book.",
+    "ARCTIC and LibriSpeech are real speech.",
     wrapped=True,
 )
 won = (
@@ -399,12 +401,14 @@ tables.save_left_out("sound_to_words", [*data.left_out, *left_out(real)])
 # ## What was found
 #
 # **A vocabulary can be earned.** On both corpora it gives both learners over half of what
-# gold-drawn words give, and encoders that learned no meanings give nothing. Its first words are
-# mostly names of things that can be seen, as children's are.
+# gold-drawn words give, and encoders that learned no meanings give nothing. Its first words are for
+# what can be seen. In the picture book they are concrete nouns, as children's mostly are. With
+# photos, colours and actions come as early as things.
 #
-# **But those nouns are not what helps.** Nearly all the gain comes from the little words found
-# between them. Nor do the pictures have to be there: the segmenter's own words, with *their* gaps,
-# do about as well. Sight is one way to get a few sure words, and counting is another.
+# **But those words are not what helps.** Most of the gain comes from the little words found between
+# them. A trained encoder keeps some of it even with the wrong pictures, and the segmenter's own
+# words, with *their* gaps, do about as well with no picture at all. Sight is one way to get a few
+# sure words, and counting is another.
 #
 # **On synthetic speech, joining beats each part. On real speech it does not.** There the units are
 # wrong about most phones, so a word is seldom spelt the same way twice, and the segmenter only
@@ -429,8 +433,6 @@ tables.save_left_out("sound_to_words", [*data.left_out, *left_out(real)])
 # - The real corpora are small, read from books, and aligned by machine.
 # - In a fuller scene each thing is also harder to see, since the image network pools over the whole
 #   picture. And less speech means fewer steps of learning.
-# - The picture book's test utterances were first scored before two controls were mended and one was
-#   added. No rule was chosen by those scores.
 
 # %% [markdown]
 # ## Exercises

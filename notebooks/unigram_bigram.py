@@ -49,11 +49,11 @@ bigram_p_stop: float = 0.2
 # Whether new words are spelt from "uniform" or "empirical" phonemes, in the main runs.
 phonemes: str = "uniform"
 # Sweeps of the one-site sampler in the main runs. Goldwater et al. have 20,000.
-sweeps: int = 1000
+sweeps: int = 500
 # Sweeps of the block sampler, wherever it is used.
-block_sweeps: int = 50
+block_sweeps: int = 40
 # Chains for each condition.
-chains: int = 3
+chains: int = 2
 # The seed of the first chain. The others count up from it.
 seed: int = 0
 # Utterances that the paper's experiments are run on; 0 is the whole corpus.
@@ -206,7 +206,6 @@ page.say(
     f"units of {len(text.corpus.alphabet)} kinds, with {chains} chains from seed {seed}, of "
     f"{sweeps:,} one-site or {block_sweeps:,} block sweeps. "
     + ("" if gold else "It has no true boundaries, so nothing that needs them is shown for it. ")
-    + "Results marked “recorded” are of a full-size run on the Brent corpus, kept with the book."
 )
 
 

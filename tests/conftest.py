@@ -35,3 +35,10 @@ def pytest_configure(config):
     os.environ["FIRSTWORDS_DATA"] = str(scratch / "data")
     os.environ["FIRSTWORDS_CACHE"] = str(scratch / "store")
     os.environ["NUMBA_CACHE_DIR"] = str(scratch / "compiled")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A folder's tests share what is compiled and built, so one worker takes them all."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(item.path.parent.name))

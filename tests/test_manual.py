@@ -1,5 +1,12 @@
+import pkgutil
 import re
+import shlex
 
+import pytest
+
+from firstwords import tables
+from firstwords.cli import parser
+from firstwords.publishing.chapters import notebook, parse_parameters
 from firstwords.sources import ROOT
 
 
@@ -25,3 +32,35 @@ def test_the_segmenting_example_runs(capsys):
     names = run_example("segmenting.md")
     assert "D6dOgi" in capsys.readouterr().out.replace(" ", "")
     assert len(names["chain"].probabilities) == len(names["text"].corpus.units)
+
+
+def test_the_example_with_evidence_finds_boundaries_in_sound():
+    scores = run_example("api.md")["scores"]
+    assert scores["BF"]["value"] > 45
+
+
+def test_every_name_on_the_librarys_page_exists_and_is_explained():
+    page = (ROOT / "book" / "manual" / "api.md").read_text(encoding="utf-8").partition("```")[0]
+    names = re.findall(r"`(\w+(?:\.\w+)+)`", page)
+    assert len(names) > 20
+    assert all(pkgutil.resolve_name(f"firstwords.{name}").__doc__ for name in names)
+
+
+PAGES = [ROOT / "README.md", *ROOT.glob("book/*.md"), *ROOT.glob("book/manual/*.md")]
+SHELL = "".join(
+    b for p in PAGES for b in re.findall(r"```sh\n(.*?)```", p.read_text("utf-8"), re.S)
+)
+COMMANDS = re.findall(r"(?:\./run|firstwords) (?!test|bench|record|@)([^|#\n]+)", SHELL)
+
+
+@pytest.mark.parametrize(
+    "command", sorted({*COMMANDS, *(c[11:] for c in tables.runs()["command"] if c[0] == "f")})
+)
+def test_every_command_in_the_docs_has_real_options_and_parameters(command):
+    args = parser().parse_args(shlex.split(command))
+    if command.startswith("chapter"):
+        assert (
+            parse_parameters(notebook(args.name), args.parameter).keys()
+            == dict(args.parameter).keys()
+        )
+    assert callable(args.run)

@@ -24,7 +24,9 @@ def requirements(lines):
 
 def test_the_environment_and_the_package_agree_on_libraries_and_versions():
     *conda, pip = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
-    extras = [line for lines in PROJECT["optional-dependencies"].values() for line in lines]
+    extras = [
+        line for name in ("cluster", "test") for line in PROJECT["optional-dependencies"][name]
+    ]
     in_environment = requirements({*conda, *pip["pip"]} - NOT_LIBRARIES)
     assert in_environment == requirements(PROJECT["dependencies"] + extras)
 

@@ -16,15 +16,20 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message} (see '{self.prog} --help')")
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    """Run a command. The status is 0, 1 if a build failed, or 2 for a mistake in the input."""
-    parser = _Parser("firstwords", description="How could an infant find words in speech?")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+def parser() -> argparse.ArgumentParser:
+    """The command and its subcommands."""
+    top = _Parser("firstwords", description="How could an infant find words in speech?")
+    commands = top.add_subparsers(required=True, metavar="COMMAND")
     publishing.add_to(commands)
     training.add_to(commands)
     segmenting.add_to(commands)
+    return top
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command. The status is 0, 1 if a build failed, or 2 for a mistake in the input."""
     try:
-        args = parser.parse_args(arguments)
+        args = parser().parse_args(arguments)
         args.run(args)
     except BrokenPipeError:  # such as `| head`; Python would flush the dead pipe again at exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

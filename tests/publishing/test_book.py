@@ -2,11 +2,14 @@
 
 import os
 import re
+import shutil
+import subprocess
 import sys
 from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import nbformat
 import pandas as pd
 import pytest
 from PIL import Image
@@ -15,15 +18,15 @@ from reference.planted import write_corpus
 from firstwords import store, tables
 from firstwords.cli import main
 from firstwords.corpora.speech import aligned_speech
+from firstwords.figures.exercises import RIGHT, WAITING
 from firstwords.publishing.chapters import chapters
 from firstwords.sources import ROOT
 
 
 @pytest.fixture(scope="module")
-def out(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("book")
-    assert main(["book", "--profile", "tiny", "--strict", "--out", str(folder)]) == 0
-    return folder
+def out(book, tmp_path_factory):
+    """A copy to rerun chapters into."""
+    return shutil.copytree(book, tmp_path_factory.mktemp("copy") / "book")
 
 
 def page(out, chapter):
@@ -43,6 +46,18 @@ def test_a_chapter_names_its_data_draws_figures_and_saves_tidy_tables(chapter, o
         assert list(table.columns[-4:]) == tables.MEASUREMENT
         assert table["value"].notna().any()
         assert not table.duplicated(list(table.columns[:-4])).any()
+
+
+@pytest.mark.parametrize("chapter", chapters())
+def test_a_chapter_has_three_exercises_whose_solutions_pass_and_no_stray_output(chapter, out):
+    cells = nbformat.read(out / "notebooks" / f"{chapter}.ipynb", 4).cells
+    for tag, verdict in {"exercise": WAITING, "solution": RIGHT}.items():
+        own = [cell for cell in cells if tag in cell.metadata.tags]
+        assert len(own) >= 3
+        assert all(verdict in cell.outputs[-1].data["text/html"] for cell in own)
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    assert {output.output_type for output in outputs} == {"display_data"}
+    assert all(fact in page(out, chapter) for fact in ("<dt>Seed</dt><dd>0", "firstwords 0."))
 
 
 class Links(HTMLParser):
@@ -67,12 +82,20 @@ def test_the_site_loads_nothing_from_a_network_and_has_no_broken_link(out):
     assert "_static/mathjax/tex-svg-full.js" in page(out, "training")
 
 
-def test_a_second_build_computes_nothing_costly(out):
+def test_with_a_copy_of_the_store_nothing_is_computed_and_neither_flite_nor_a_model_is_needed(
+    book, tmp_path
+):
     def entries():
-        return {file: file.stat().st_mtime_ns for file in store.folder().rglob("*.npz")}
+        return {file: file.stat().st_mtime_ns for file in copy.rglob("*.npz")}
 
-    before = entries()
-    assert main(["book", "--profile", "tiny", "--out", str(out)]) == 0
+    copy = shutil.copytree(store.folder(), tmp_path / "handed out")
+    (tmp_path / "sitecustomize.py").write_text(
+        "import sys\nsys.modules.update(timm=None, spacy=None, sentence_transformers=None)\n"
+        "sys.addaudithook(lambda e, args: e == 'ctypes.dlopen' and 'flite' in str(args) and 1 / 0)"
+    )
+    before, env = entries(), {"FIRSTWORDS_CACHE": str(copy), "PYTHONPATH": str(tmp_path)}
+    command = [sys.executable, "-m", "firstwords", "book", "--profile", "tiny", "--only", "execute"]
+    subprocess.run(command, check=True, cwd=tmp_path, env=os.environ | env)
     assert entries() == before
 
 
@@ -124,8 +147,27 @@ def test_an_analysis_runs_on_a_users_folder_and_model_and_keeps_them_private(cha
     assert chapter != "selectivity" or "'=a<b>$x$" in set(saved["label"])
 
 
-def test_the_picture_book_can_be_heard_and_a_users_speech_when_they_ask(out, mine):
-    assert "<audio" in rerun(out, "temporal_dynamics", encoders="flickr8k-rnn")
+def test_part_three_takes_a_users_folder_and_model(out, mine):
+    given = {"compared": mine / "more", "encoders": mine / "filters.py", "amounts": 0}
+    html = rerun(out, "sound_to_words", **{key: str(value) for key, value in given.items()})
+    scores = pd.read_csv(out / "tables" / "sound_to_words" / "scores.csv")
+    assert (
+        "filters layer" in tables.select(scores, corpus="more", input="trained")["settings"].iloc[0]
+    )
+    assert str(mine) not in html
+
+
+def test_the_manuals_sweep_runs(out, tmp_path, monkeypatch):
+    manual = (ROOT / "book" / "manual" / "commands.md").read_text(encoding="utf-8")
+    file, command = re.search(r"```yaml\n(.*?)```\s*```sh\n./run (.*?)\n", manual, re.S).groups()
+    monkeypatch.chdir(tmp_path)
+    Path("mine.yml").write_text(file)
+    assert main([*command.split(), "--out", str(out)]) == 0
+    curves = pd.read_csv(out / "sweep-incremental_learners-memory" / "curves.csv")
+    assert (set(curves["memory"]), set(curves["heard"])) == ({1, 100}, {10, 27})
+
+
+def test_a_users_speech_can_be_heard_when_they_ask(out, mine):
     mine = {
         "corpus": str(mine / "more"),
         "encoders": "flickr8k-rnn",

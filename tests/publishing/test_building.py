@@ -5,17 +5,24 @@ import signal
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 from filelock import FileLock
 
 from firstwords.errors import InputError
-from firstwords.publishing.book import build, export
+from firstwords.publishing.book import Edition, build, edition_of
+from firstwords.publishing.chapters import notebook, parse_sweep
 from firstwords.publishing.failure import BuildError
+from firstwords.publishing.students import export
+from firstwords.publishing.sweeps import sweep
 from firstwords.sources import ROOT
 
+DEMO = Edition()
 HEADER = (ROOT / "notebooks" / "training.py").read_text(encoding="utf-8").partition("# %%")[0]
 CHAPTER = """# %% [markdown]
 # # A chapter
+#
+# See [the next](two) and [the first page](../book/introduction.md).
 
 # %% tags=["parameters"]
 # What to divide by.
@@ -34,6 +41,14 @@ require(by != [-1], "by cannot be that")
 if by == [2]:
     warnings.warn("two")
 page.say(f"{{text}} {{600 // sum(by)}}")
+
+# %%
+import pandas as pd
+from firstwords import tables
+tables.save("{text}", shares=pd.DataFrame({{"text": ["NA"], "value": [600 // sum(by)]}}))
+
+# %% tags=["solution"]
+page.say("the secret")
 """
 CONTENTS = """format: jb-book
 root: book/introduction
@@ -63,7 +78,7 @@ def snapshot(folder):
 
 def test_a_rerun_changes_one_page_and_a_failure_changes_none(root, tmp_path, capfd):
     out, sources = tmp_path / "out", snapshot(root)
-    build(out, {"one": {}, "two": {}}, profile="demo", root=root)
+    build(out, {"one": {}, "two": {}}, DEMO, root=root)
     other = read(out, "two")
     assert "one 600" in read(out, "one")
     assert "workingworking" in capfd.readouterr().err
@@ -71,20 +86,20 @@ def test_a_rerun_changes_one_page_and_a_failure_changes_none(root, tmp_path, cap
 
     (out / "notes.txt").write_text("mine")
     parameters = {"by": [1, 2], "text": '<script>$x$ `y` "\\'}
-    build(out, {"one": parameters}, profile="demo", root=root, strict=True)
+    build(out, {"one": parameters}, DEMO, root=root, strict=True)
     assert "&lt;script&gt;$x$ `y` &quot;\\ 200" in read(out, "one")
     assert read(out, "two") == other
     assert (out / "notes.txt").read_text() == "mine"
 
     good = snapshot(out)
     with pytest.raises(BuildError, match=r"chapter two, code cell 4 \(require.*ZeroDivisionError"):
-        build(out, {"one": {}, "two": {"by": [0]}}, profile="demo", root=root)
+        build(out, {"one": {}, "two": {"by": [0]}}, DEMO, root=root)
     assert snapshot(out) == good
     assert snapshot(root) == sources
 
 
 def test_a_users_mistake_in_a_cell_is_one_line_and_strict_makes_a_warning_fail(root, tmp_path):
-    options = {"profile": "demo", "root": root, "rendered": False}
+    options = {"edition": DEMO, "root": root, "rendered": False}
     with pytest.raises(InputError, match=r"^chapter one, code cell 4: by cannot be that$"):
         build(tmp_path / "out", {"one": {"by": [-1]}}, **options)
     with pytest.raises(BuildError, match="UserWarning: two"):
@@ -92,10 +107,10 @@ def test_a_users_mistake_in_a_cell_is_one_line_and_strict_makes_a_warning_fail(r
 
 
 def test_executing_and_rendering_can_run_apart(root, tmp_path):
-    build(tmp_path / "node", {"one": {}}, profile="demo", root=root, rendered=False)
+    build(tmp_path / "node", {"one": {}}, DEMO, root=root, rendered=False)
     assert not (tmp_path / "node" / "html").exists()
     out = (tmp_path / "node").rename(tmp_path / "laptop")
-    build(out, {}, profile="demo", root=root, strict=True)
+    build(out, {}, DEMO, root=root, strict=True)
     assert "one 600" in read(out, "one")
     assert "Not run yet" in read(out, "two")
 
@@ -103,24 +118,24 @@ def test_executing_and_rendering_can_run_apart(root, tmp_path):
 def test_strict_rendering_fails_on_a_broken_link(root, tmp_path):
     (root / "book" / "introduction.md").write_text("# A book\n\n[gone](gone.md)")
     with pytest.raises(BuildError, match="gone"):
-        build(tmp_path / "out", {}, profile="demo", root=root, strict=True)
+        build(tmp_path / "out", {}, DEMO, root=root, strict=True)
 
 
 def test_a_folder_of_the_users_or_in_use_is_left_alone(root, tmp_path):
     with pytest.raises(InputError, match="did not make"):
-        build(root, {}, profile="demo", root=root)
-    build(out := tmp_path / "out", {}, profile="demo", root=root, rendered=False)
+        build(root, {}, DEMO, root=root)
+    build(out := tmp_path / "out", {}, DEMO, root=root, rendered=False)
     with FileLock(out / ".lock"), pytest.raises(InputError, match="another run"):
-        build(out, {}, profile="demo", root=root)
+        build(out, {}, DEMO, root=root)
 
 
 def started(root, out, change=""):
     """A build of chapter two in a process of its own, after a change to its Python."""
     script = f"""import os, pathlib, resource, sys
-from firstwords.publishing.book import build
+from firstwords.publishing.book import Edition, build
 root, out = map(pathlib.Path, sys.argv[1:])
 {change}
-build(out, {{"two": {{"by": [3]}}}}, profile="demo", root=root, rendered=False)"""
+build(out, {{"two": {{"by": [3]}}}}, Edition(), root=root, rendered=False)"""
     command = [sys.executable, "-c", script, root, out]
     return subprocess.Popen(command, stderr=subprocess.DEVNULL, start_new_session=True)
 
@@ -136,7 +151,7 @@ pathlib.Path.replace = lambda a, b: ({DIE} if a.name == "notebooks" else replace
 
 @pytest.mark.parametrize("mishap", MISHAPS)
 def test_a_build_that_dies_loses_no_chapter(mishap, root, tmp_path):
-    options = {"profile": "demo", "root": root, "rendered": False}
+    options = {"edition": DEMO, "root": root, "rendered": False}
     build(out := tmp_path / "out", {"one": {}}, **options)
     good = snapshot(out)
     assert started(root, out, MISHAPS[mishap]).wait(120) == (
@@ -152,16 +167,47 @@ def test_plain_jupyter_book_executes_chapters_and_fails_with_them(root):
     subprocess.run(command, cwd=root, check=True, capture_output=True)
     assert "two 600" in read(root / "_build", "two")
     (root / "notebooks" / "two.py").write_text(
-        HEADER + CHAPTER.replace("[1]", "[0]").format(text="")
+        HEADER + CHAPTER.replace("[1]", "[0]").format(text="two")
     )
     assert subprocess.run(command, cwd=root, capture_output=True).returncode != 0
 
 
-def test_an_exported_notebook_runs_under_papermill_and_is_never_overwritten(root, tmp_path):
-    (file,) = export(tmp_path / "class", ["one"], root)
-    command = ["papermill", file, result := tmp_path / "result.ipynb", "-p", "text", "hello"]
-    subprocess.run(command, check=True, capture_output=True)
+def test_a_students_notebook_runs_anywhere_has_no_solution_and_is_never_overwritten(root, tmp_path):
+    one, two = export(folder := tmp_path / "class", root=root)
+    assert "See [the next](two.ipynb) and the first page." in one.read_text()
+    command = ["papermill", one, result := tmp_path / "result.ipynb", "-p", "text", "hello"]
+    subprocess.run(command, check=True, capture_output=True, cwd=folder)
     assert "hello 600" in result.read_text()
-    with pytest.raises(InputError, match="exists already"):
-        export(tmp_path / "class", ["two", "one"], root)
-    assert list(file.parent.iterdir()) == [file]
+    assert "secret" not in result.read_text()
+    one.write_text("my work")
+    two.unlink()
+    assert export(folder, solutions=True, root=root) == {one: False, two: True}
+    assert one.read_text() == "my work"
+    assert "secret" in two.read_text()
+
+
+def test_a_book_without_solutions_has_none_in_any_file_of_its_site(root, tmp_path):
+    build(out := tmp_path / "out", {"one": {}}, Edition(solutions=False), root=root)
+    assert not edition_of(out).solutions  # so a chapter that is rerun into it has none either
+    site = snapshot(out / "html")
+    assert b"one 600" in site[out / "html" / "_sources" / "notebooks" / "one.ipynb"]
+    assert not [file for file, content in site.items() if b"the secret" in content]
+    assert b"secret" not in site[out / "html" / "searchindex.js"]
+
+
+def test_a_sweep_gathers_the_tables_and_leaves_the_book_alone(root, tmp_path):
+    build(out := tmp_path / "out", {"one": {}}, DEMO, root=root, rendered=False)
+    book, node = snapshot(out), notebook("one", root)
+    folder = sweep(out, "one", {}, *parse_sweep(node, "by=4, [1,2]"), root=root)
+    shares = pd.read_csv(folder / "shares.csv", keep_default_na=False)
+    assert shares.iloc[:, :3].values.tolist() == [["4", "NA", 150], ["1,2", "NA", 200]]
+    assert "one 200" in (folder / "2-1,2.ipynb").read_text()
+    swept = snapshot(out)
+    assert book.items() <= swept.items()
+    with pytest.raises(BuildError, match="ZeroDivisionError"):
+        sweep(out, "one", {}, "by", [[0]], root=root)
+    assert snapshot(out) == swept
+    folder = sweep(out, "one", {}, "text", ["=a/b"], root=root)
+    assert (
+        (folder / "shares.csv").read_text().startswith("swept text,text,value,low,high,n\n'=a/b,")
+    )

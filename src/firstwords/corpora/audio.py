@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import scipy  # Its parts load on first use, and `signal` is slow to.
 import soundfile
-from scipy.signal import resample_poly
 
 from firstwords.corpora.flite import SAMPLE_RATE
 from firstwords.corpora.synthesis import Line, speech
@@ -39,7 +39,7 @@ class Recording:
             len(channels) and np.isfinite(channels).all(),
             f"{self.file} is cut short or has samples that are no numbers: replace or remove it",
         )
-        return resample_poly(channels.mean(axis=1), SAMPLE_RATE, rate)
+        return scipy.signal.resample_poly(channels.mean(axis=1), SAMPLE_RATE, rate)
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,8 @@ _MARKS = " A · is a missed boundary, and a | a wrong one."
 
 @functools.cache
 def _library() -> str:
-    return str(vl_convert.javascript_bundle(vl_version=alt.SCHEMA_VERSION.rpartition(".")[0]))
+    version = alt.SCHEMA_VERSION.rpartition(".")[0]
+    return vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed", version)
 
 
 def show(chart: Any, caption: str, sound: str = "") -> None:

@@ -14,6 +14,8 @@ from matplotlib.figure import Figure
 from firstwords.figures.theme import named, themed
 from firstwords.tables import MEASUREMENT
 
+_LONG = 30  # lines of code
+
 
 def html(markup: str) -> None:
     """Show markup of our own making. MathJax leaves it alone."""
@@ -73,7 +75,8 @@ def estimates(
     value, low, high = ((scale * tidy[c]).map(f"{{:,.{digits}f}}".format) for c in MEASUREMENT[:3])
     low, high = (low, high) if ranges else (value, value)
     bare = (low == high) | (low == "nan")
-    cells = value.where(bare, value + " (" + low + "–" + high + ")").where(value != "nan", "")
+    dash = low.str.startswith("-").map({True: " to ", False: "–"})
+    cells = value.where(bare, value + " (" + low + dash + high + ")").where(value != "nan", "")
     down = [column for column in tidy if column not in (across, *MEASUREMENT)]
     keys = tidy[[*down, across]].fillna("").map(named).assign(cell=cells)
     wide = keys.pivot_table("cell", down, across, aggfunc="first", sort=False)
@@ -81,6 +84,10 @@ def estimates(
 
 
 def source(*functions: Callable[..., Any]) -> None:
-    """Show the library's own source of some functions."""
+    """Show the library's own source of some functions, folded if it is long."""
     code = "\n\n".join(inspect.getsource(function) for function in functions)
-    display(Markdown(f"````python\n{code}````"))
+    block = f"````python\n{code}````"
+    if code.count("\n") > _LONG:
+        names = ", ".join(f"<code>{function.__name__}</code>" for function in functions)
+        block = f"<details><summary>The source of {names}</summary>\n\n{block}\n\n</details>"
+    display(Markdown(block))

@@ -101,6 +101,7 @@ def ranked(
     groups = table.groupby(hues, sort=False)
     figure, grid = theme.panels(1, 1, 0.9 + len(places) * (0.17 + 0.1 * len(groups)))
     axes, shifts = grid[0, 0], np.linspace(-0.5, 0.5, len(groups) + 2)[1:]
+    shifts *= table[rows].duplicated().any()  # Dots that have their rows to themselves stay put.
     for (name, own), shift, colour in zip(groups, shifts, PALETTE, strict=False):
         y, style = own[rows].map(places) + shift, {"fmt": "o", "ms": 4, "color": colour}
         axes.errorbar(own["value"], y, xerr=theme.errors(own), label=name, **style)

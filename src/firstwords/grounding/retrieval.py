@@ -1,7 +1,6 @@
 """Recall@k: how often a search by one modality finds its partner in the other."""
 
 import numpy as np
-from scipy.stats import hypergeom
 
 DIRECTIONS = ("speech_to_image", "image_to_speech")
 _ROWS = 1000  # of the similarity matrix at a time
@@ -43,7 +42,9 @@ def chance(picture_of: np.ndarray, pictures: int, k: int) -> dict[str, float]:
     0.02
     """
     captions, total = np.unique_counts(picture_of).counts, len(picture_of)
+    left = total - np.arange(min(k, total))  # at each draw
+    luck = 1 - (1 - captions[:, None] / left).clip(0).prod(axis=1)
     return {
         "speech_to_image": min(1.0, k / pictures),
-        "image_to_speech": float(hypergeom.sf(0, total, captions, min(k, total)).mean()),
+        "image_to_speech": float(luck.mean()),
     }

@@ -1,6 +1,7 @@
 """The chapters as notebooks, and the parameters that each declares."""
 
 import ast
+import json
 import os
 import re
 from collections.abc import Iterable, Sequence
@@ -101,9 +102,15 @@ def parse_parameters(node: NotebookNode, pairs: Iterable[tuple[str, str]]) -> di
 def read_parameters(node: NotebookNode, file: Path) -> dict[str, Any]:
     """Read a YAML or JSON file of `name: value`. Each value is read by its declared type."""
     try:
-        root = yaml.compose(file.read_bytes(), yaml.BaseLoader)
-    except yaml.YAMLError as error:
-        raise InputError(f"{file} is not YAML: {' '.join(str(error).split())}") from error
+        content = file.read_bytes()  # JSON may hold tabs, which YAML may not.
+        text = (
+            json.dumps(json.loads(content), indent=0, ensure_ascii=False)
+            if file.suffix == ".json"
+            else content
+        )
+        root = yaml.compose(text, yaml.BaseLoader)
+    except (yaml.YAMLError, ValueError) as error:
+        raise InputError(f"{file} is not YAML or JSON: {' '.join(str(error).split())}") from error
     require(
         root is None or isinstance(root, yaml.MappingNode),
         f"{file} must have lines of 'name: value'",
@@ -118,7 +125,8 @@ def read_parameters(node: NotebookNode, file: Path) -> dict[str, Any]:
             typed = value.value if items == [value] else [each.value for each in items]
             found[key.value] = known[choose("parameter", key.value, known)].parse(typed)
         except InputError as error:
-            raise InputError(f"{file}, line {key.start_mark.line + 1}: {error}") from error
+            where = "" if file.suffix == ".json" else f", line {key.start_mark.line + 1}"
+            raise InputError(f"{file}{where}: {error}") from error
     return found
 
 

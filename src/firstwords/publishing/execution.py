@@ -29,6 +29,7 @@ def _manager(tables: Path) -> type[AsyncKernelManager]:
 
         async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
             self.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
+            self.transport_encryption = "auto"
             environment = os.environ | {"FIRSTWORDS_TABLES": str(tables)}
             await super().start_kernel(**options, env=environment)
 

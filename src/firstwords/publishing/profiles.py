@@ -19,6 +19,7 @@ _VOCABULARIES = {
     "utterances": 0,
     "sizes": [10, 30, 100, 300],
     "sweeps": 1000,
+    "vocabularies": 3,
     "dip_sizes": [2, 5, 10, 20, 50],
     "dip_vocabularies": 100,
 }

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterator
+from typing import Any
 
 from firstwords.scorecard.rules import Claim, Estimate, mean, weakest
 from firstwords.segmentation.beyond import paired
@@ -13,7 +14,7 @@ _MAIN, _KNOWN = "unigram_bigram", "prior_vocabulary"
 _TOY, _EXCERPT = 10, 100  # utterances, as in the paper
 
 
-def _of(table: str, measure: str = "F", **where: object) -> Estimate:
+def _of(table: str, measure: str = "F", **where: Any) -> Estimate:
     return mean(recorded(_MAIN, table), measure=measure, **where)
 
 
@@ -31,8 +32,8 @@ def _table_one() -> Iterator[Claim]:
 
 
 def _models() -> Iterator[Claim]:
-    def claim(text: str, place: str, a: Estimate, b: Estimate, wording: str = "more") -> Claim:
-        return Claim(text, place, _MAIN, a.minus(b), wording)
+    def claim(text: str, place: str, *pair: Estimate, wording: str = "more") -> Claim:
+        return Claim(text, place, _MAIN, pair[0].minus(pair[1]), wording)
 
     site = functools.partial(_of, sampler="site")
     few = functools.partial(_of, utterances=_EXCERPT)
@@ -94,7 +95,7 @@ def _models() -> Iterator[Claim]:
     text = f"More wrong boundaries give a worse end, on {_TOY} utterances: loss in token F."
     yield claim(text, "§6.4", start[1], start[1000])
     text = "Past the corpus's length, more of them make no difference: change in token F."
-    yield claim(text, "§6.4", start[100_000], start[1000], "similar")
+    yield claim(text, "§6.4", start[100_000], start[1000], wording="similar")
     text = "The start does not affect the result, on all of Brent: the truth's lead over chance."
     yield claim(text, "§4.1", *(whole("nice", flips=k) for k in (0, 100_000)), wording="similar")
     yield Claim("Annealing makes the chain converge sooner.", "§5.2")

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 
 from firstwords.corpora.phonemes import Corpus, Segmentation
-from firstwords.segmentation.chains import segment
+from firstwords.segmentation.chains import Job, run_all
 from firstwords.segmentation.models import Model, Unigram
 from firstwords.segmentation.sampler import random_segmentation, schedule, sweeps
 
@@ -24,7 +24,6 @@ def over_grid(
     corpus: Corpus, alphas: Sequence[float], stops: Sequence[float], sweeps: int, seed: int
 ) -> dict[tuple[float, float], Segmentation]:
     """The unigram learner's last state under the block sampler, for each α0 with each p#."""
-    return {
-        point: segment(corpus, Unigram(*point), sweeps=sweeps, seed=seed).segmentation
-        for point in itertools.product(alphas, stops)
-    }
+    points, plan = list(itertools.product(alphas, stops)), schedule("block", sweeps)
+    chains = run_all([Job(corpus, Unigram(*point), plan, seed) for point in points])
+    return {point: chain.segmentation for point, chain in zip(points, chains, strict=True)}

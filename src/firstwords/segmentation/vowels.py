@@ -1,7 +1,7 @@
 """Telling vowels from consonants by the way that they alternate."""
 
 import numpy as np
-from scipy.special import xlogy
+import scipy
 
 from firstwords.corpora.phonemes import Corpus
 
@@ -26,7 +26,9 @@ def _information(pairs: np.ndarray, classes: np.ndarray) -> np.ndarray:
     """For each row of flags, how much a unit's class tells of the next one's."""
     member = np.stack([classes, ~classes], axis=1).astype(float)
     joint = member @ pairs @ member.transpose(0, 2, 1)
-    whole, *margins = (xlogy(n, n).sum(axis=-1) for n in (joint, joint.sum(1), joint.sum(2)))
+    whole, *margins = (
+        scipy.special.xlogy(n, n).sum(axis=-1) for n in (joint, joint.sum(1), joint.sum(2))
+    )
     return np.asarray(whole.sum(axis=1) - sum(margins))
 
 
