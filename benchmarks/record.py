@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import torch
 
 from firstwords import tables
@@ -24,6 +25,10 @@ def hardware() -> str:
     return f"{os.cpu_count()} cores with {gpu}"
 
 
+def _corpora(table: Path) -> set[str]:
+    return set(pd.read_csv(table).get("corpus", []))
+
+
 def refresh(name: str, results: Path = tables.RESULTS, work: Path = WORK) -> None:
     """Run one row of `runs.csv`. Nothing is replaced unless it succeeds."""
     runs = tables.runs(results)
@@ -37,11 +42,19 @@ def refresh(name: str, results: Path = tables.RESULTS, work: Path = WORK) -> Non
     env = os.environ | {"FIRSTWORDS_TABLES": str(work / "tables")}
     done = subprocess.run([sys.executable, "-m", *command], cwd=ROOT, env=env, stdout=2)
     require(not done.returncode, f"the run {name} did not finish")
-    chapter = name.partition("/")[0]
+    chapter, copies = name.partition("/")[0], {}
     for entry in runs.loc[name, "tables"].split():
         made, _, kept = entry.partition(">")
-        target = results / chapter / f"{kept or made}.csv"
-        shutil.copyfile(work / "tables" / chapter / f"{made}.csv", target)
+        new, old = (
+            work / "tables" / chapter / f"{made}.csv",
+            results / chapter / f"{kept or made}.csv",
+        )
+        require(new.is_file(), f"the run {name} made no {new.name}: does it lack a corpus?")
+        lost = _corpora(old) - _corpora(new)
+        require(not lost, f"the run {name} lacks {', '.join(sorted(lost))}: see the manual on data")
+        copies[new] = old
+    for new, old in copies.items():
+        shutil.copyfile(new, old)
     runs.loc[name, ["commit", "hardware"]] = commit, hardware()
     runs.to_csv(results / "runs.csv")
 

@@ -227,7 +227,7 @@ if len(corpora) > 1:
 # captions as flite speaks them and on [three sets of real speech](#the-four-answers).
 #
 # **Yes, on speech like that which they learned from, and mostly through shared words.** Little of
-# the effect is left without them. On people reading from books, training does not help.
+# the effect is left without them. On people reading from books, training hardly helps.
 
 # %% tags=["remove-input"]
 full = tables.recorded("search_semantics", "relatedness")

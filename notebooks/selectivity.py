@@ -396,7 +396,7 @@ for unit, rows in best_layers(tables.select(full, model="trained")).groupby("uni
 # %% [markdown]
 # ### 3. In all three architectures?
 #
-# **Yes, though more weakly in the RNN**, whose best layer is usually its first, a convolution.
+# **Yes, though more weakly in the RNN**, whose best layer is an early one.
 # It and CNN1 were trained for less long than CNN0, so this is no verdict on the architectures.
 
 # %% tags=["remove-input"]
@@ -483,7 +483,8 @@ def parted(by_type):
 loudness, jitter = np.random.default_rng(0).normal(size=(2, 2, 50, 1))
 cloud = 5 * loudness + np.array([[[1, -1]], [[-1, 1]]]) + 0.1 * jitter * [1, -1]
 purity = tables.select(full, encoder="cnn0", model="trained", unit="word", measure="purity")
-check_1 = Check(purity.set_index("layer")["value"].idxmax(), "Follow the solid blue line.")
+tops = purity["layer"][purity["high"] >= purity["value"].max()].tolist()
+check_1 = Check(lambda layer: layer in tops, "Follow the solid blue line.")
 check_2 = Check(
     lambda by_type: parted(by_type) and d_of(by_type) < 0.5,
     "Let both nodes vary much more within a type than between the types, and together.",

@@ -441,12 +441,12 @@ tables.save_left_out("sound_to_words", [*data.left_out, *left_out(real)])
 
 # %% tags=["hide-input"] mystnb={"code_prompt_show": "Show the checks"}
 letters = in_letters()
-ear = letters.boundaries + np.random.default_rng(0).normal(size=len(letters.boundaries))
+ear = np.random.default_rng(0).normal(60 - 5 * letters.boundaries, 5)
 
 
-def f_with(log_odds):
+def f_with(weigh):
     """The unigram learner's token F on sentences in letters, given some function of the ear."""
-    chain = segment(letters.corpus, Unigram(), sampler="site", sweeps=100, evidence=log_odds(ear))
+    chain = segment(letters.corpus, Unigram(), sampler="site", sweeps=100, evidence=weigh(ear))
     return token_f(chain.segmentation, letters)
 
 
@@ -457,7 +457,7 @@ check_2 = Check(
     "What does the last change save, in distance?",
 )
 check_3 = Check(
-    lambda log_odds: f_with(log_odds) > f_with(np.zeros_like) + 10,
+    lambda weigh: f_with(weigh) > f_with(np.zeros_like) + 5,
     "Take the logarithm of the ratio of the two normal densities.",
 )
 
@@ -483,18 +483,19 @@ check_2(None)
 check_2(18.5)
 
 # %% [markdown]
-# **3. Change the model.** `ear` has a number for each site: 1 at a true boundary and 0 elsewhere,
-# plus standard normal noise. It is a poor detector. Write a function that turns it into log odds,
-# so that the joined model gains 10 points on the segmenter.
+# **3. Change the model.** `ear` is the loudness at each site: 55 dB at a true boundary and 60 dB
+# elsewhere, with normal noise of SD 5 dB. It is a poor detector. Write a function that turns
+# loudness into evidence for a boundary, a log likelihood ratio, so that the joined model gains 5
+# points on the segmenter.
 
 # %% tags=["exercise"]
-by_ear = Segmentation(letters.corpus, (ear > 1) | letters.corpus.final)
+by_ear = Segmentation(letters.corpus, (ear < 55) | letters.corpus.final)
 page.say(f"Ear: {token_f(by_ear, letters):.0f}. Segmenter: {f_with(np.zeros_like):.0f}.")
 check_3(None)
 
 # %% tags=["solution", "hide-cell"] mystnb={"code_prompt_show": "Show the solution"}
-# log N(x; 1, 1) − log N(x; 0, 1) = x − ½. The segmenter supplies the prior odds.
-check_3(lambda x: x - 0.5)
+# This is log N(x; 55, 5²) − log N(x; 60, 5²). The segmenter supplies the prior odds.
+check_3(lambda x: (57.5 - x) / 5)
 
 # %% [markdown]
 # ## This run

@@ -309,12 +309,10 @@ page.say(
     "table counts those comparisons."
 )
 rivals = {"its untrained twin": "untrained", "the metronome": "periodic"}
-compared = {name: won[won["rival is"] == key] for name, key in rivals.items()} | {
+bouts = {name: won[won["rival is"] == key] for name, key in rivals.items()} | {
     "the log-mel input": over_input
 }
-verdicts.counts(
-    tables.stack(compared, "against"), ["curve", "against"], "Recorded, by the R-value."
-)
+verdicts.counts(tables.stack(bouts, "against"), ["curve", "against"], "Recorded, by the R-value.")
 
 # %% [markdown]
 # **Training makes boundaries easier to read out, but a learner does not get them for nothing.** The

@@ -683,8 +683,8 @@ def f_of(model):
     return token_f(segment(letters.corpus, model, sweeps=100).segmentation, letters)
 
 
-by_stop = recorded("parameters").query("parameter == 'p_stop' and utterances == utterances.max()")
-check_1 = Check(value(by_stop, "F", setting=0.9), "See “The parameters”.", within=3)
+flipped = tables.select(recorded("nice"), flips=1000).query("utterances == utterances.max()")
+check_1 = Check(value(flipped, "F"), "See the last panel under “A nice start”.", within=4)
 check_2 = Check(
     lambda a: log_probability(one_word, Unigram(a)) > log_probability(two_words, Unigram(a)),
     "When would having heard a word before count for next to nothing?",
@@ -692,15 +692,15 @@ check_2 = Check(
 check_3 = Check(lambda model: f_of(model) > 78, "Look at its errors: what does it not expect?")
 
 # %% [markdown]
-# **1. Read a figure.** On all of Brent, what is the unigram learner's token F at the highest p#?
-# Why does p# matter less there than on a few utterances?
+# **1. Read a figure.** On all of Brent, what token F does a chain end with if it starts from the
+# truth with a thousand flips? Is that good news?
 
 # %% tags=["exercise"]
 check_1(None)
 
 # %% tags=["solution", "hide-cell"] mystnb={"code_prompt_show": "Show the solution"}
-# With so much speech, the counts outweigh the prior on the length of new words.
-check_1(value(by_stop, "F", setting=0.9))
+# It is far above what the model prefers, so it shows only that the chain is stuck near its start.
+check_1(value(flipped, "F"))
 
 # %% [markdown]
 # **2. Turn the odds.** In the toy corpus, find an α₀ at which the learner prefers `thedog` to `the

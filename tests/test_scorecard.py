@@ -69,22 +69,26 @@ def test_every_recorded_table_belongs_to_a_run():
     assert listed == {f for f in tables.RESULTS.glob("*/**/*.csv") if f.parent.name != "published"}
 
 
-@pytest.mark.parametrize("status", [0, 1])
+@pytest.mark.parametrize(("status", "corpus"), [(0, "bdl"), (1, "bdl"), (0, "other")])
 def test_recording_replaces_a_runs_tables_and_row_only_if_it_succeeds(
-    status, tmp_path, monkeypatch
+    status, corpus, tmp_path, monkeypatch
 ):
-    results, name = shutil.copytree(tables.RESULTS, tmp_path / "results"), "selectivity/wav2vec2"
+    results, name = (
+        shutil.copytree(tables.RESULTS, tmp_path / "results"),
+        "temporal_dynamics/wav2vec2",
+    )
+    new, good = f"corpus\n{corpus}\n", not status and corpus == "bdl"
 
     def run(command, **options):
-        assert command[2:5] == ["firstwords", "chapter", "selectivity"]
-        (folder := tmp_path / "tables" / "selectivity").mkdir(parents=True)
-        (folder / "selectivity.csv").write_text("new")
+        assert command[2:5] == ["firstwords", "chapter", "temporal_dynamics"]
+        (folder := tmp_path / "tables" / "temporal_dynamics").mkdir(parents=True)
+        (folder / "boundaries.csv").write_text(new)
         return subprocess.CompletedProcess(command, status)
 
     monkeypatch.setattr(subprocess, "check_output", lambda *_, **__: "abc\n")
     monkeypatch.setattr(subprocess, "run", run)
-    with pytest.raises(InputError) if status else contextlib.nullcontext():
+    with contextlib.nullcontext() if good else pytest.raises(InputError):
         record.refresh(name, results, tmp_path)
-    changed = [f.name for f in results.glob("*/*.csv") if f.read_text("utf-8") == "new"]
-    assert changed == ["wav2vec2.csv"] * (not status)
-    assert list(tables.runs(results).query("commit == 'abc'").index) == [name] * (not status)
+    changed = [f.name for f in results.glob("*/*.csv") if f.read_text("utf-8") == new]
+    assert changed == ["wav2vec2.csv"] * good
+    assert list(tables.runs(results).query("commit == 'abc'").index) == [name] * good

@@ -1,4 +1,5 @@
 import math
+import symtable
 
 import pytest
 
@@ -144,3 +145,12 @@ def test_a_mistake_is_one_line_before_any_work(command, message, tmp_path, monke
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("chapter", chapters())
+def test_no_cell_rebinds_a_parameter_so_cells_can_be_rerun_and_the_colophon_is_true(chapter):
+    cells = [c for c in notebook(chapter).cells if c.cell_type == "code"]
+    code = "\n".join(c.source for c in cells if "parameters" not in c.metadata.get("tags", []))
+    symbols = symtable.symtable(code, chapter, "exec").get_symbols()
+    bound = {each.get_name() for each in symbols if each.is_assigned() or each.is_imported()}
+    assert not bound & DECLARED[chapter].keys()

@@ -21,6 +21,8 @@ def _book(args: argparse.Namespace) -> None:
     from firstwords.publishing.book import Edition, build, edition_of
     from firstwords.publishing.chapters import chapters
 
+    apart = args.only == "execute" and args.solutions is not None
+    require(not apart, "solutions are left out of the site: give that option with --only render")
     before = edition_of(args.out)
     solutions = before.solutions if args.solutions is None else args.solutions
     if args.only == "render":

@@ -77,7 +77,8 @@ def execute(
 def _for_publication(node: NotebookNode, parameters: Mapping[str, Any]) -> NotebookNode:
     """Drop the progress reports, and cut the paths among the parameters down to file names."""
     shown = {name: without_path(value) for name, value in parameters.items()}
-    node.metadata.papermill.parameters = {}
+    # papermill keeps the whole notebook that it was given, solutions and all, as its input's path.
+    node.metadata.papermill.update(parameters={}, input_path=None)
     for cell in node.cells:
         if "injected-parameters" in cell.metadata.get("tags", []):
             cell.source = PythonTranslator.codify(shown, "Parameters of this run").strip()

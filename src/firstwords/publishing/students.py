@@ -11,6 +11,8 @@ from firstwords.publishing.chapters import chapters, notebook
 from firstwords.sources import ROOT
 from firstwords.store import whole_or_not
 
+_FOLDED = {"remove-input", "hide-input", "hide-cell"}
+
 
 def without_solutions(node: NotebookNode) -> NotebookNode:
     """The notebook less its cells with the tag `solution`, and so less their outputs."""
@@ -29,7 +31,7 @@ def _standing_alone(node: NotebookNode, neighbours: Collection[str]) -> Notebook
         if cell.cell_type == "markdown":
             unlabelled = re.sub(r"^\([\w-]+\)=\n", "", cell.source, flags=re.MULTILINE)
             cell.source = re.sub(r"\[([^\[\]]+)\]\(([\w./#-]+)\)", link, unlabelled)
-        elif {"remove-input", "solution"} & set(cell.metadata.get("tags", [])):
+        elif "parameters" not in (tags := cell.metadata.get("tags", [])) and _FOLDED & {*tags}:
             cell.metadata["jupyter"] = {"source_hidden": True}
     return node
 

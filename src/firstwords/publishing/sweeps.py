@@ -11,7 +11,7 @@ import pandas as pd
 
 from firstwords import tables
 from firstwords.publishing.book import drafting, edition_of, step
-from firstwords.publishing.chapters import notebook, without_path
+from firstwords.publishing.chapters import notebook
 from firstwords.publishing.execution import execute
 from firstwords.sources import ROOT
 
@@ -35,13 +35,12 @@ def sweep(
     with drafting(out.resolve(), edition_of(out)) as draft:
         (folder := draft / name).mkdir()
         for number, value in enumerate(values, start=1):
-            shown = without_path(value)
-            shown = ",".join(map(str, shown)) if isinstance(shown, list) else shown
+            shown = ",".join(map(str, value)) if isinstance(value, list) else value
             with step(f"[{number}/{len(values)}] {key} = {shown}"):
                 own = draft / ".runs" / str(number)
                 given = {**parameters, key: value}
                 node = execute(chapter, notebook(chapter, root), given, own, strict=strict)
-            label = re.sub(r"[^\w.,-]+", "_", str(shown))[:40]
+            label = re.sub(r"[^\w.,-]+", "_", str(shown))[-40:]
             nbformat.write(node, folder / f"{number}-{label}.ipynb")
             for file in own.glob("*/*.csv"):
                 table = pd.read_csv(file, keep_default_na=False, na_values=[""])

@@ -7,6 +7,8 @@ import pandas as pd
 from firstwords import tables
 from firstwords.figures.segmentation import ranked
 from firstwords.figures.theme import themed
+from firstwords.joining.earning import OWN
+from firstwords.joining.matchmaps import EARNED
 from firstwords.scorecard import bayesian, grounded
 from firstwords.scorecard.rules import VERDICTS, Estimate, mean
 from firstwords.tables import recorded, select
@@ -62,37 +64,50 @@ def _markdown(card: pd.DataFrame) -> str:
 
 
 def _ladder() -> dict[tuple[str, str], Estimate]:
-    """Token F of some learners, by what each is given and the corpus."""
+    """Token F of some learners, by what each is given and the corpus.
+
+    From each kind of sound it is the best method's. One corpus has one scorer.
+    """
     brent = select(recorded("comparison", "models"), corpus="brent", measure="F")
-    sound = select(recorded("sound_to_words", "flickr8k/scores"), corpus="flickr8k", measure="F")
-    known = select(recorded("sound_to_words", "flickr8k/vocabularies"), model="bigram", measure="F")
-    spoken, written = "spoken captions (Flickr8k)", "speech to children (Brent)"
+    timed = select(recorded("sound_to_words", "flickr8k/scores"), corpus="flickr8k", measure="F")
+    heard = {
+        "guessing": "none",
+        "sound": "log-mel",
+        "sound, through untrained networks": "untrained",
+        "sound, through networks that saw pictures": "trained",
+        "true phonemes": "true phonemes",
+    }
+    read = {
+        "phonemes; expects independent words": "unigram, ideal",
+        "phonemes; expects words in context": "bigram, ideal",
+        "phonemes; expects syllables and phrases": "best",
+    }
     return {
-        ("guessing", spoken): mean(sound, method="chance"),
-        ("sound alone", spoken): mean(sound, input="log-mel", method="joined"),
-        ("sound, after learning from pictures", spoken): mean(
-            sound, input="trained", method="joined"
-        ),
-        ("phonemes", spoken): mean(known, source="none"),
-        ("phonemes, and words earned from pictures", spoken): mean(known, source="earned"),
-        ("phonemes, words independent", written): mean(brent, learner="unigram, ideal"),
-        ("phonemes, words in context", written): mean(brent, learner="bigram, ideal"),
-        ("phonemes, syllables and phrases", written): mean(brent, learner="best"),
+        (label, "spoken captions (Flickr8k)"): max(
+            mean(rows) for _, rows in select(timed, input=given).groupby("method")
+        )
+        for label, given in heard.items()
+    } | {
+        (label, "speech to children (Brent)"): mean(brent, learner=learner)
+        for label, learner in read.items()
     }
 
 
 def _findings(card: pd.DataFrame, ladder: list[Estimate]) -> str:
-    _, _, sound, phonemes, earned, alone, context, grammar = (f"{e.value:.0f}" for e in ladder)
+    *_, twin, sound, phonemes, alone, context, grammar = (f"{e.value:.0f}" for e in ladder)
     recall = select(recorded("training", "recall"), k=10, direction="speech_to_image")
     found = mean(recall, encoder="cnn0", model="trained").value
+    shares = select(recorded("sound_to_words", "flickr8k/vocabularies"), measure="share")
+    earned, own = (mean(shares, source=source).value for source in (EARNED, OWN))
     return f"""\
 - **She could look.** A network that only matches speech with photos puts the right one in its top
   ten of a thousand {found:.0%} of the time, and comes to cluster phones, syllables and words.
-- **She could count.** Given phonemes, a learner scores {alone} of 100 at finding words,
-  {context} if it expects one word to predict the next, and {grammar} if it expects syllables and
-  phrases.
-- **Looking can help counting.** Words earned from pictures lift a learner from {phonemes} to
-  {earned}. But from sound, with no phonemes, it scores {sound}: that is the hard step.
+- **She could count.** Given the phonemes of speech to children, a learner scores {alone} of 100 at
+  finding words, {context} if it heeds context, and {grammar} if it expects syllables and phrases.
+- **Either gives a start.** First words earned from pictures are worth {earned:.0f}% of words taken
+  from the answer, and those earned by counting {own:.0f}%.
+- **Sound is the hard step.** On spoken captions, the best learner scores {phonemes} from phonemes
+  and {sound} from sound, where untrained networks score {twin}.
 - **Not everything replicates.** {_tally(card)}
 """
 
