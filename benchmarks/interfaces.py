@@ -25,7 +25,7 @@ from firstwords.segmentation.scores import score
 
 FIRSTWORDS = sys.executable, "-m", "firstwords"
 CHANGED = {
-    "unigram_bigram": ("bigram_alpha1", 50),
+    "unigram_bigram": ("phonemes", "empirical"),
     "prior_vocabulary": ("boosts", "3,30,300"),
     "beyond_bigrams": ("sweeps", 30),
     "incremental_learners": ("memory", 50),

@@ -361,7 +361,8 @@ for label, other in {
 # %% [markdown]
 # ## Exercises
 #
-# Put your answer in place of `None`, and run the cell to check it.
+# Put your answer in place of `None`, and run the cell to check it. The learners here get some of
+# the picture book's sentences, with letters for phonemes: `letters.lines()` shows them.
 
 # %% tags=["hide-input"] mystnb={"code_prompt_show": "Show the checks"}
 letters = in_letters()

@@ -130,8 +130,8 @@ page.figure(
         select(earning.heard.tokens, utterance=example, unit="word"),
         {name: earning.maps[source].of(example) for name, source in trained.items()},
     ),
-    "One utterance, and how well each moment matches a picture for the trained encoder. It is the "
-    "first in which the commonest word was found. The words are drawn for you alone.",
+    "One utterance, and how well each moment matches a picture for the trained encoder. "
+    "The words are drawn for you alone.",
 )
 
 # %% [markdown]
@@ -437,7 +437,8 @@ tables.save_left_out("sound_to_words", [*data.left_out, *left_out(real)])
 # %% [markdown]
 # ## Exercises
 #
-# Put your answer in place of `None`, and run the cell to check it.
+# Put your answer in place of `None`, and run the cell to check it. The learners here get some of
+# the picture book's sentences, with letters for phonemes: `letters.lines()` shows them.
 
 # %% tags=["hide-input"] mystnb={"code_prompt_show": "Show the checks"}
 letters = in_letters()

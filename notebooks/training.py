@@ -90,10 +90,10 @@ colophon.recorded("training")
 # [cross-situational learning](../book/background.md#cross-situational-learning).
 
 # %%
-scenes = {"dog ball": ["🐕", "⚽"], "dog shoe": ["🐕", "👟"], "shoe ball": ["👟", "⚽"]}
-met = [(word, thing) for said in scenes for word in said.split() for thing in scenes[said]]
+scenes = {"chien balle": "DOG BALL", "chien soulier": "SHOE DOG", "soulier balle": "BALL SHOE"}
+met = [(word, thing) for said in scenes for word in said.split() for thing in scenes[said].split()]
 counts = pd.DataFrame(met, columns=["word", "thing"]).value_counts().unstack()
-page.table(counts, "How often each word and thing come together. Each word's own thing wins.")
+page.table(counts, "How often each French word is heard with each thing in view.")
 
 # %% [markdown]
 # The networks must do the same with no words to count.
@@ -373,8 +373,8 @@ page.say(
 #
 # **Yes: pairs alone are enough.** In the recorded run, all three encoders learn to find the photo
 # for a caption that they have never heard, at many times chance, and their untrained twins do not.
-# How they are trained matters a great deal: the same layers learn many times sooner when every
-# other picture is an impostor. Some of what they learn is tied to the voices that they heard.
+# How they are trained matters a great deal: the same layers learn many times sooner by the quick
+# recipe. Some of what they learn is tied to the voices that they heard.
 
 # %% [markdown]
 # ## Where it breaks

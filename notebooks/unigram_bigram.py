@@ -49,9 +49,9 @@ bigram_p_stop: float = 0.2
 # Whether new words are spelt from "uniform" or "empirical" phonemes, in the main runs.
 phonemes: str = "uniform"
 # Sweeps of the one-site sampler in the main runs. Goldwater et al. have 20,000.
-sweeps: int = 500
+sweeps: int = 300
 # Sweeps of the block sampler, wherever it is used.
-block_sweeps: int = 40
+block_sweeps: int = 30
 # Chains for each condition.
 chains: int = 2
 # The seed of the first chain. The others count up from it.
@@ -61,7 +61,7 @@ sizes: list[int] = [10, 100]
 # At most this many chains for each of those experiments on the whole corpus.
 whole_chains: int = 3
 # Sweeps in the experiments that follow the paper's schedule. The paper has 11,000.
-paper_sweeps: int = 2200
+paper_sweeps: int = 1100
 # Values of α0 to try.
 alpha0_values: list[float] = [1.0, 5.0, 20.0, 100.0, 500.0]
 # Values of p# to try.
@@ -672,7 +672,8 @@ tables.save(
 # %% [markdown]
 # ## Exercises
 #
-# Put your answer in place of `None`, and run the cell to check it.
+# Put your answer in place of `None`, and run the cell to check it. The learners here get some of
+# the picture book's sentences, with letters for phonemes: `letters.lines()` shows them.
 
 # %% tags=["hide-input"] mystnb={"code_prompt_show": "Show the checks"}
 letters = in_letters()

@@ -30,8 +30,8 @@ def scorecard() -> pd.DataFrame:
 def _tally(rows: pd.DataFrame) -> str:
     holds, fails, unclear, untested = (sum(rows["verdict"] == verdict) for verdict in VERDICTS)
     return (
-        f"Of {len(rows)} claims, {holds} hold, {fails} fail, {unclear} are unclear and {untested} "
-        "were not tested."
+        f"Of {len(rows)} claims, {holds} hold, {fails} {'fails' if fails == 1 else 'fail'}, "
+        f"{unclear} are unclear and {untested} were not tested."
     )
 
 
