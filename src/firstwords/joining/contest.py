@@ -130,15 +130,14 @@ def contest(
         table = pd.DataFrame(_contest(listeners, parts, grid, list(seeds), ceiling))
         table.insert(0, "input", np.where(table.pop("given"), "true phonemes", name))
         tables.append(table)
-    blind = [
-        {"input": "none", "method": "chance", "settings": "", "seed": seed, "measure": measure}
-        | row
-        for seed in seeds
-        for measure, row in parts[1]
-        .scores(anywhere(parts[1].boundaries, np.random.default_rng(seed)))
-        .items()
-    ]
-    return pd.concat([*tables, pd.DataFrame(blind)], ignore_index=True)
+    return pd.concat([*tables, pd.DataFrame(_by_chance(parts[1], seeds))], ignore_index=True)
+
+
+def _by_chance(answers: Answers, seeds: range) -> Iterator[dict[str, Any]]:
+    for seed in seeds:
+        guesses = anywhere(answers.boundaries, np.random.default_rng(seed))
+        which = {"input": "none", "method": "chance", "settings": "", "seed": seed}
+        yield from (which | {"measure": k} | row for k, row in answers.scores(guesses).items())
 
 
 def margins(scores: pd.DataFrame, measure: str = "BF") -> pd.DataFrame:

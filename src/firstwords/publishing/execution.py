@@ -30,6 +30,8 @@ def _manager(tables: Path) -> type[AsyncKernelManager]:
         async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
             self.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
             self.transport_encryption = "auto"
+            # A kernel waits in vain for joblib's tracker, which ends only after the kernel has.
+            self.shutdown_wait_time = 0.8
             environment = os.environ | {"FIRSTWORDS_TABLES": str(tables)}
             await super().start_kernel(**options, env=environment)
 
