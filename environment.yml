@@ -44,6 +44,7 @@ dependencies:
   - torchaudio
   - tqdm
   - transformers
+  - webencodings>=0.5
   # For ./run test.
   - distributed
   - editables
