@@ -6,6 +6,7 @@ import tomllib
 import zipfile
 from pathlib import Path
 
+import pytest
 import yaml
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -48,16 +49,59 @@ def test_every_library_that_is_imported_is_declared():
         assert declared.keys() & map(canonicalize_name, providers.get(module, [module])), module
 
 
-def test_imports_point_one_way():
-    levels = {"corpora": 1, "grounding": 2, "segmentation": 2, "analysis": 3, "figures": 3}
-    levels |= {"joining": 4, "teaching": 5, "scorecard": 5, "publishing": 6, "commands": 7}
-    levels |= {"cli": 8, "__main__": 9}
-    for file in ROOT.glob("src/firstwords/**/*.py"):
-        own = Path(file.relative_to(ROOT).parts[2]).stem
+# Each package and module at the top of firstwords. It may import only from the rows above its own.
+LAYERS = [
+    {"errors", "fingerprints", "intervals", "progress", "sources"},
+    {"locks", "parallel"},
+    {"store"},
+    {"mapped", "tables"},
+    {"corpora"},
+    {"grounding", "segmentation"},
+    {"analysis", "figures"},
+    {"joining"},
+    {"scorecard"},
+    {"publishing"},
+    {"commands"},
+    {"cli"},
+    {"__init__", "__main__"},
+]
+
+
+def faults_of_direction(package):
+    """The files that `LAYERS` does not place, and the imports that go against it."""
+    levels = {name: level for level, names in enumerate(LAYERS) for name in names}
+    for file in sorted(package.rglob("*.py")):
+        own = Path(file.relative_to(package).parts[0]).stem
+        if own not in levels:
+            yield f"{own} is not in LAYERS"
+            continue
         for name in imports(file):
-            package, other, *_ = *name.split("."), ""
-            if package == "firstwords" and other != own and other in levels:
-                assert levels[other] < levels.get(own, 0), f"{file.name} imports {name}"
+            top, other, *_ = *name.split("."), "__init__"
+            if top != "firstwords" or other == own:
+                continue
+            if other not in levels or levels[other] >= levels[own]:
+                yield f"{own} imports {name}"
+
+
+def test_imports_point_one_way():
+    assert list(faults_of_direction(ROOT / "src" / "firstwords")) == []
+
+
+@pytest.mark.parametrize(
+    ("file", "source", "fault"),
+    [
+        ("new/__init__.py", "", "new is not in LAYERS"),
+        ("new.py", "", "new is not in LAYERS"),
+        ("corpora/a.py", "from firstwords import new", "corpora imports firstwords.new"),
+        ("corpora/a.py", "import firstwords as fw", "corpora imports firstwords"),
+        ("corpora/text/__init__.py", "import firstwords.cli", "corpora imports firstwords.cli"),
+        ("errors.py", "import firstwords.store", "errors imports firstwords.store"),
+    ],
+)
+def test_an_unlisted_module_or_an_upward_import_is_a_fault(file, source, fault, tmp_path):
+    (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / file).write_text(source)
+    assert list(faults_of_direction(tmp_path)) == [fault]
 
 
 def test_the_wheel_carries_the_book_and_finds_it(tmp_path):

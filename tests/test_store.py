@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -84,21 +85,67 @@ def test_a_digest_sees_content_type_and_shape():
         digest(object())
 
 
+def files_that_matter(sources, module, package, monkeypatch):
+    """Write a package, and name the files in which an edit changes a module's key."""
+    monkeypatch.setattr(fingerprints, "PACKAGE", package)
+    for name, source in sources.items():
+        (package / name).parent.mkdir(parents=True, exist_ok=True)
+        (package / name).write_text(source)
+    matter = set()
+    for name, source in sources.items():
+        before = source_digest(module)
+        (package / name).write_text(source + "\nx = 1")
+        if source_digest(module) != before:
+            matter.add(name)
+    return matter
+
+
 def test_a_key_follows_imports_and_nothing_else(tmp_path, monkeypatch):
-    monkeypatch.setattr(fingerprints, "PACKAGE", tmp_path)
-    (tmp_path / "sub").mkdir()
-    sources = {
+    used = {
         "producer.py": "from firstwords.sub import near\nimport firstwords.store",
         "sub/near.py": "def f():\n    from firstwords.far import g",
         "far.py": "import firstwords.producer",
-        "store.py": "",
-        "unrelated.py": "",
     }
-    for name, source in sources.items():
-        (tmp_path / name).write_text(source)
-    matters = []
-    for name, source in sources.items():
-        before = source_digest("firstwords.producer")
-        (tmp_path / name).write_text(source + "\nx = 1")
-        matters.append(source_digest("firstwords.producer") != before)
-    assert matters == [True, True, True, False, False]
+    sources = used | {"store.py": "", "unrelated.py": "", "sub/beside.py": ""}
+    assert files_that_matter(sources, "firstwords.producer", tmp_path, monkeypatch) == set(used)
+
+
+def test_a_key_follows_the_packages_around_each_module(tmp_path, monkeypatch):
+    used = {
+        "__init__.py": "",
+        "own/__init__.py": "",
+        "own/producer.py": "from firstwords.outer.inner.module import f",
+        "outer/__init__.py": "from firstwords.eager import g",
+        "outer/inner/__init__.py": "",
+        "outer/inner/module.py": "",
+        "eager.py": "",
+    }
+    sources = used | {"outer/inner/beside.py": "", "unrelated/__init__.py": ""}
+    matter = files_that_matter(sources, "firstwords.own.producer", tmp_path, monkeypatch)
+    assert matter == set(used)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    ["from firstwords.lazy import Model", "from firstwords import lazy", "import firstwords.lazy"],
+)
+def test_a_key_follows_names_that_a_package_loads_lazily(statement, tmp_path, monkeypatch):
+    used = {
+        "producer.py": statement,
+        "lazy/__init__.py": "__getattr__, *_ = lazy_loader.attach_stub(__name__, __file__)",
+        "lazy/__init__.pyi": "from .inner.model import Model",
+        "lazy/inner/model.py": "from firstwords.far import f",
+        "far.py": "",
+    }
+    sources = used | {"unrelated.py": ""}
+    assert files_that_matter(sources, "firstwords.producer", tmp_path, monkeypatch) == set(used)
+
+
+def test_an_entry_of_format_1_is_read_whole():
+    entry = store.read(Path(__file__).parent / "fixtures" / "format1" / "store_entry.npz")
+    assert {name: array.tolist() for name, array in entry.items()} == {
+        "label": ["ðə", "dɔg"],
+        "layer/1": [[0.5, -1.0], [2.0, 0.25]],
+        "count": 3,
+    }
+    assert entry["layer/1"].dtype == np.float16

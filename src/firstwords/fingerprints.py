@@ -12,7 +12,7 @@ import numpy as np
 
 PACKAGE = Path(__file__).parent
 # These move results about and cannot change one, so editing them discards nothing.
-NEUTRAL = {f"firstwords.{name}" for name in ("store", "mapped", "parallel", "progress")}
+NEUTRAL = {"store", "mapped", "parallel", "progress"}
 
 
 def digest(value: object) -> str:
@@ -46,18 +46,41 @@ def _content(value: Any) -> object:
 
 
 def source_digest(module: str) -> str:
-    """Hash a module's source with that of every firstwords module that it imports, however far."""
-    sources: dict[str, str] = {}
-    waiting = {module}
-    while waiting:
-        name = waiting.pop()
-        file = PACKAGE.joinpath(*name.split(".")[1:]).with_suffix(".py")
-        if name not in sources and name not in NEUTRAL and file.is_file():
-            sources[name] = file.read_text(encoding="utf-8")
-            waiting |= _imports(sources[name])
-    if module not in sources:
+    """Hash a module's source with all the firstwords code that it imports, however indirectly."""
+    place = PACKAGE.joinpath(*module.split(".")[1:])
+    if not (place.with_suffix(".py").is_file() or (place / "__init__.py").is_file()):
         raise ValueError(f"{module} is not a module of firstwords")
+    sources: dict[str, str] = {}
+    waiting, seen = _files(module), {module}
+    while waiting:
+        file = waiting.pop()
+        name = file.relative_to(PACKAGE).as_posix()
+        if name not in sources and Path(name).parts[0].removesuffix(".py") not in NEUTRAL:
+            sources[name] = file.read_text(encoding="utf-8")
+            for imported in _imports(sources[name]) - seen:
+                seen.add(imported)
+                waiting |= _files(imported)
     return digest(sources)
+
+
+def _files(name: str) -> set[Path]:
+    """The files on which a dotted name depends: its module, and each package's `__init__.py`.
+
+    A package can load its names lazily from any module in it. So a name that is a package, or an
+    attribute of one, depends on all the files in that package, with their stubs.
+    """
+    package, files = PACKAGE, set(PACKAGE.glob("__init__.py"))
+    for part in name.split(".")[1:]:
+        module = package / f"{part}.py"
+        # Listing the folder keeps `Grammar` from matching grammar.py where case is ignored.
+        entries = set(package.iterdir())
+        if module in entries:
+            return files | {module}
+        if package / part not in entries:
+            break
+        package = package / part
+        files.update(package.glob("__init__.py"))
+    return files | {*package.rglob("*.py"), *package.rglob("*.pyi")}
 
 
 @functools.cache
@@ -68,5 +91,5 @@ def _imports(source: str) -> frozenset[str]:
         if isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
-            names += [f"{node.module}", *(f"{node.module}.{alias.name}" for alias in node.names)]
-    return frozenset(name for name in names if name.startswith("firstwords."))
+            names += [f"{node.module}.{alias.name}" for alias in node.names]
+    return frozenset(name for name in names if name.partition(".")[0] == "firstwords")
