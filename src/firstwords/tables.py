@@ -1,6 +1,8 @@
 """Tidy tables on disk: those that a chapter saves, and those recorded with the book."""
 
+import csv
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -9,9 +11,15 @@ from typing import Any
 import pandas as pd
 
 from firstwords.sources import ROOT
+from firstwords.store import whole_or_not
 
 RESULTS = ROOT / "book" / "results"
 MEASUREMENT = ["value", "low", "high", "n"]
+# Numbers and truth values as `write` spells them. So 007, nan and TRUE are words.
+_NUMBER = r"-?(0|[1-9][0-9]*)(\.[0-9]+)?(e[-+][0-9]+)?|-?inf"
+_TRUTH = "True|False"
+# The start of a formula. Text that is one but for its apostrophes gets one more, to stay distinct.
+_FORMULA = r"'*[=+@\t\r-]"
 
 
 def folder(chapter: str) -> Path:
@@ -21,7 +29,6 @@ def folder(chapter: str) -> Path:
 
 def save(chapter: str, **tables: pd.DataFrame) -> None:
     """Write each table to `<name>.csv` in the chapter's folder."""
-    folder(chapter).mkdir(parents=True, exist_ok=True)
     for name, table in tables.items():
         write(folder(chapter) / f"{name}.csv", table)
 
@@ -39,18 +46,58 @@ def save_left_out(chapter: str, items: Iterable[tuple[str, str]]) -> None:
 
 
 def write(file: Path, table: pd.DataFrame) -> None:
-    """Write a table with its conditions first and its measurement last.
+    """Write a table with its conditions first and its measurement last, for `read` to read.
 
-    Text that a spreadsheet would take for a formula gets an apostrophe in front.
+    Numbers keep seven digits, and empty text counts as missing. Text gets an apostrophe in front
+    if a spreadsheet would take it for a formula, or if its whole column would pass for numbers or
+    for truth values.
     """
     conditions = [column for column in table if column not in MEASUREMENT]
-    inert = table.replace(r"^(?=[=+@\t\r-])", "'", regex=True)
-    inert.reindex(columns=conditions + MEASUREMENT).to_csv(file, index=False, float_format="%.7g")
+    ordered = table.reset_index(drop=True).reindex(columns=conditions + MEASUREMENT)
+    escaped = pd.DataFrame({name: _escaped(column) for name, column in ordered.items()})
+    with whole_or_not(file) as stream:
+        # The csv module quotes a carriage return only if it is part of the line terminator.
+        returns = any("\r" in str(cell) for cell in escaped[conditions].to_numpy().flat)
+        quoting = csv.QUOTE_ALL if returns else csv.QUOTE_MINIMAL
+        escaped.to_csv(stream, index=False, float_format="%.7g", quoting=quoting)
+
+
+def read(file: Path) -> pd.DataFrame:
+    """Read a table as it was given to `write`. Only an empty cell is missing."""
+    cells = pd.read_csv(file, dtype=str, keep_default_na=False, na_values=[""])
+    return pd.DataFrame({name: _restored(column) for name, column in cells.items()})
+
+
+def _all_match(pattern: str, cells: Iterable[str]) -> bool:
+    return all(re.fullmatch(pattern, cell) for cell in cells)
+
+
+def _escaped(column: pd.Series) -> pd.Series:
+    if not any(isinstance(cell, str) for cell in column):
+        return column
+    text = column.astype(object).dropna().map(str)
+    text = text[text != ""]
+    if _all_match(f"'*({_NUMBER}|{_TRUTH})", text):
+        text = text.map(lambda cell: f"'{cell}")
+    else:
+        text = text.map(lambda cell: f"'{cell}" if re.match(_FORMULA, cell) else cell)
+    return text.reindex(column.index)
+
+
+def _restored(column: pd.Series) -> pd.Series:
+    cells = column.dropna()
+    if _all_match(_NUMBER, cells):
+        return pd.to_numeric(column)
+    if _all_match(_TRUTH, cells):
+        return column.map({"True": True, "False": False})
+    if _all_match(f"'+({_NUMBER}|{_TRUTH})", cells):
+        return column.str[1:]
+    return column.map(lambda cell: re.sub(f"^'(?={_FORMULA})", "", cell), na_action="ignore")
 
 
 def recorded(chapter: str, name: str) -> pd.DataFrame:
     """Read `book/results/<chapter>/<name>.csv`."""
-    return pd.read_csv(RESULTS / chapter / f"{name}.csv")
+    return read(RESULTS / chapter / f"{name}.csv")
 
 
 def runs(results: Path = RESULTS) -> pd.DataFrame:

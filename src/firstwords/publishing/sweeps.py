@@ -43,8 +43,7 @@ def sweep(
             label = re.sub(r"[^\w.,-]+", "_", str(shown))[-40:]
             nbformat.write(node, folder / f"{number}-{label}.ipynb")
             for file in own.glob("*/*.csv"):
-                table = pd.read_csv(file, keep_default_na=False, na_values=[""])
-                gathered[file.name].append((shown, table))
+                gathered[file.name].append((shown, tables.read(file)))
         for file_name, runs in gathered.items():
             column = f"swept {key}" if any(key in table for _, table in runs) else key
             parts = [table.assign(**{column: shown}) for shown, table in runs if len(table)]
