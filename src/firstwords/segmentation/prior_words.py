@@ -107,7 +107,7 @@ def contractions_of(words: Collection[Word], text: Transcript) -> list[Word]:
     return [word for word in unknown if word[:-1] in words or word[:-2] in words]
 
 
-def _look_alikes(words: Sequence[Word], unknown: Sequence[Word], text: Transcript) -> list[Word]:
+def look_alikes(words: Sequence[Word], unknown: Sequence[Word], text: Transcript) -> list[Word]:
     """For each word, an unknown one that is no contraction and is about as frequent."""
     counts = Counter(text.gold.words() if text.gold else [])
     pool, chosen = [word for word in unknown if word not in text.contractions], []
@@ -135,7 +135,7 @@ def dip(
         for size in sizes:
             words = order[:size]
             suspects[size, seed] = more = contractions_of(words, text)
-            others = _look_alikes(more, order[size:], text)
+            others = look_alikes(more, order[size:], text)
             vocabularies[size, seed] = [[], words, words + more, words + others]
     jobs = {
         (label, size, seed, role): knowing(text.corpus, model, sweeps, seed, known, use)
