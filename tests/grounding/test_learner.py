@@ -5,6 +5,7 @@ import pytest
 import torch
 from reference import networks
 from reference.toys import PAIRS
+from torch._subclasses.fake_tensor import DataDependentOutputException, FakeTensor, FakeTensorMode
 from torch.nn.functional import normalize
 
 from firstwords.grounding import augmentation
@@ -81,10 +82,9 @@ def test_orthogonalising_keeps_the_singular_vectors_and_evens_the_values(shape):
     assert not orthogonalise(torch.zeros(shape)).any()
 
 
+@pytest.mark.usefixtures("processor_with_bfloat16")
 @pytest.mark.parametrize("encoder", ["cnn0", "cnn1", "rnn"])
-def test_bfloat16_gives_nearly_the_gradient_of_float32(encoder, monkeypatch):
-    monkeypatch.setattr("firstwords.grounding.learner.has_bfloat16", lambda device: True)
-    monkeypatch.setattr(torch.backends.mkldnn, "enabled", False)  # Its LSTM needs the hardware.
+def test_bfloat16_gives_nearly_the_gradient_of_float32(encoder):
     gradients = []
     for bfloat16 in (False, True):
         recipe = named_recipe("quick", width=0.05, bfloat16=bfloat16)
@@ -99,14 +99,22 @@ def test_bfloat16_gives_nearly_the_gradient_of_float32(encoder, monkeypatch):
 
 @pytest.mark.parametrize("name", RECIPES)
 @pytest.mark.parametrize("encoder", ["cnn0", "rnn"])
-def test_a_step_never_reads_a_value_back_from_its_device(encoder, name):
-    """The meta device holds no values, so whatever would wait for a GPU raises there."""
+def test_a_step_never_reads_a_value_back_from_its_device(encoder, name, bfloat16, monkeypatch):
+    """Fake tensors hold no values, so whatever would wait for a GPU raises on them.
+
+    Tensors on the meta device hold none either, but torch cannot autocast those to bfloat16.
+    """
+    monkeypatch.setattr("firstwords.grounding.encoders.convolve", direct)  # as on a GPU
     recipe = replace(RECIPES[name], width=0.05)
-    learner = Learner(model := untrained(encoder, 30, recipe, 0), PAIRS["train"], recipe)
-    model.to("meta")
-    learner.images = learner.images.to("meta")
-    learner.loss(np.arange(9), np.random.default_rng(0)).backward()
-    assert all(weight.grad.is_meta for weight in model.parameters())
+    model = untrained(encoder, 30, recipe, 0)
+    learner = Learner(model, PAIRS["train"], recipe)
+    assert learner.bfloat16 == bfloat16
+    with FakeTensorMode(allow_non_fake_inputs=True):
+        loss = learner.loss(np.arange(9), np.random.default_rng(0))
+        gradients = torch.autograd.grad(loss, list(model.parameters()))
+        with pytest.raises(DataDependentOutputException):
+            loss.item()
+    assert all(isinstance(gradient, FakeTensor) for gradient in gradients)
 
 
 def test_a_cnn_compiles_into_one_graph_and_its_batches_take_few_shapes(monkeypatch):

@@ -22,8 +22,9 @@ SPLITS = PAIRS["train"], PAIRS["dev"]
 
 
 @pytest.mark.parametrize("encoder", ["cnn0", "cnn1", "rnn"])
-def test_training_learns_and_keeps_the_best_development_epoch(encoder):
-    runs = train(PAIRS, [encoder], Recipe(width=0.06, epochs=20, batch_size=15), seeds=[0])
+def test_training_learns_and_keeps_the_best_development_epoch(encoder, bfloat16):
+    recipe = Recipe(width=0.06, epochs=20, batch_size=15, bfloat16=bfloat16)
+    runs = train(PAIRS, [encoder], recipe, seeds=[0])
     table = recalls(runs, PAIRS["test"], ks=[5]).query("direction == 'speech_to_image'")
     recall = table.set_index("model")["value"]
     assert recall["trained"] > 0.8 > 0.4 > recall["untrained"]
@@ -39,6 +40,26 @@ def test_the_seed_decides_the_weights():
     a, b, c = (fit.compute("cnn1", *SPLITS, recipe, seed)[name] for seed in (0, 0, 1))
     assert np.array_equal(a, b)
     assert not np.array_equal(a, c)
+
+
+@pytest.mark.usefixtures("processor_with_bfloat16", "empty_store")
+def test_the_store_never_serves_bfloat16_where_float32_was_asked_for():
+    mixed, name = Recipe(width=0.02, epochs=1), "weights/speech_projection.weight"
+    exact = replace(mixed, bfloat16=False)
+    first, second = (fit("cnn1", *SPLITS, recipe, 0)[name] for recipe in (mixed, exact))
+    assert not np.array_equal(first, second)
+    assert np.array_equal(second, fit.compute("cnn1", *SPLITS, exact, 0)[name])
+
+
+@pytest.mark.parametrize("encoder", ["cnn0", "rnn"])
+def test_a_model_is_scored_in_float32_however_it_was_trained(encoder, bfloat16):
+    recipe = Recipe(width=0.03, epochs=1, bfloat16=bfloat16)
+    (run,) = train(PAIRS, [encoder], recipe, seeds=[0])
+    precisions = set()
+    run.trained.encoder.register_forward_hook(lambda _, __, output: precisions.add(output.dtype))
+    found = search(run.trained, PAIRS["dev"])
+    assert precisions == {torch.float32}
+    assert all(np.array_equal(found[way], run.dev_ranks[way][1]) for way in DIRECTIONS)
 
 
 def at_step(number, action, monkeypatch):
@@ -62,7 +83,7 @@ def interrupt(learner):
 @pytest.mark.parametrize("name", RECIPES)
 @pytest.mark.parametrize("encoder", ["cnn0", "rnn"])
 def test_a_run_stopped_inside_an_epoch_resumes_to_the_same_weights(
-    encoder, name, empty_store, monkeypatch
+    encoder, name, bfloat16, empty_store, monkeypatch
 ):
     monkeypatch.setattr(training, "CHECK_STEPS", 2)
     monkeypatch.setattr(training, "CHECKPOINT_SECONDS", -1)
