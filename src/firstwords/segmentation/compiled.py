@@ -8,11 +8,9 @@ import numba
 import numpy as np
 import platformdirs
 
-from firstwords.fingerprints import digest
+from firstwords.fingerprints import source_digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-# numba notices a change only in a function's own file. This name changes with any file here.
-_VERSION = digest(sorted(Path(__file__).parent.glob("*.py")))[:16]
 # No kernel allocates, so none needs reference counts, which would cost more than its arithmetic.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "nogil": True}
 # numba compiles a function once more for each literal and each width of integer that it is given.
@@ -23,12 +21,13 @@ int64 = cast(Callable[[Any], int], np.int64)
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, and keep the result in the user's cache folder.
 
-    numba's cache holds pickles, so it stays out of the store, which people pass on.
+    numba's cache holds pickles, so it stays out of the store, which people pass on. numba notices
+    a change only in a function's own file, so the folder is named after all that the file imports.
     """
     config: Any = numba.config
     usual = config.CACHE_DIR
     folder = usual or platformdirs.user_cache_path("firstwords") / "compiled"
-    config.CACHE_DIR = str(Path(folder, _VERSION))
+    config.CACHE_DIR = str(Path(folder, source_digest(function.__module__)[:16]))
     try:
         return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
     finally:
