@@ -15,7 +15,7 @@ from firstwords.corpora.phonemes import Segmentation, from_words
 from firstwords.errors import InputError
 from firstwords.segmentation import adaptor, forest
 from firstwords.segmentation.automaton import Rules, unroll
-from firstwords.segmentation.chains import Job
+from firstwords.segmentation.chains import Job, run_all, segment
 from firstwords.segmentation.consensus import consensus
 from firstwords.segmentation.ensembles import ensemble
 from firstwords.segmentation.grammar import SHAPES, Grammar
@@ -114,6 +114,16 @@ def test_it_finds_the_vowels_the_side_of_function_words_and_the_words(side):
     assert [job.model.shape for job in run.jobs] == ["stems", "syllables"]
     assert run.jobs[0].model.vowels == tuple("aeiou")
     assert score(run.segmentation, gold)["token_fscore"] > 0.85
+
+
+def test_segment_and_a_job_take_a_grammar_as_one_chain_of_the_best_model(empty_store):
+    gold = language("right")
+    found = segment(gold.corpus, Grammar(), sweeps=40, seed=1).segmentation
+    assert score(found, gold)["token_fscore"] > 0.7
+    one_chain = named_method("best", sweeps=40, chains=0)
+    assert one_chain.segment(gold.corpus, seed=1).lines() == found.lines()
+    (stored,) = run_all([Job(gold.corpus, Grammar(), one_chain.how, seed=1)])
+    assert stored.segmentation.lines() == found.lines()
 
 
 def test_it_finds_words_in_a_text_of_long_lines_alone():

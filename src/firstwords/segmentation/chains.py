@@ -1,15 +1,18 @@
 """A corpus in, a chain of segmentations out: singly, or many at once through joblib."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from firstwords.corpora.phonemes import Corpus, Segmentation
+from firstwords.equality import EqualByValue
 from firstwords.errors import require
-from firstwords.segmentation.grammar import Grammar
+from firstwords.parallel import in_parallel
+from firstwords.segmentation.grammar import SIDES, Grammar
 from firstwords.segmentation.hyperparameters import p_stop
+from firstwords.segmentation.known_words import require_some_to_occur
 from firstwords.segmentation.models import Bigram, Model, Vocabulary
 from firstwords.segmentation.sampler import (
     Schedule,
@@ -21,15 +24,16 @@ from firstwords.segmentation.sampler import (
 from firstwords.store import Arrays, Stored
 
 Watch = Callable[[Iterator[Any]], Iterable[Any]]
+_USUAL = schedule()  # stands for the usual schedule of whichever model a job has
 
 
-@dataclass(frozen=True)
-class Job:
+@dataclass(frozen=True, eq=False)
+class Job(EqualByValue):
     """All that decides a chain. It is given a corpus, which has no gold boundaries to see."""
 
     corpus: Corpus
     model: Model | Grammar = field(default_factory=Bigram)
-    plan: Schedule = field(default_factory=schedule)
+    plan: Schedule = _USUAL
     seed: int = 0
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
     initial: np.ndarray | None = None  # boundaries to start from, in place of random ones
@@ -37,9 +41,27 @@ class Job:
     traced: bool = False  # whether to work out the log probability of each
     evidence: np.ndarray | None = None  # log odds from outside, for a boundary after each unit
 
+    def __post_init__(self) -> None:
+        require_corpus(self.corpus)
+        require(
+            isinstance(self.model, Model | Grammar),
+            f"a chain needs a model such as Bigram() or Grammar(), not {self.model!r}: "
+            "named_method gives the other learners",
+        )
+        if self.plan is _USUAL:
+            object.__setattr__(self, "plan", schedule(model=self.model))
 
-@dataclass(frozen=True)
-class Chain:
+
+def require_corpus(corpus: object) -> None:
+    """Refuse a transcript, a segmentation or a list of lines where a corpus is wanted."""
+    require(
+        isinstance(corpus, Corpus),
+        f"a learner needs a Corpus, not a {type(corpus).__name__}: give a transcript's .corpus",
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Chain(EqualByValue):
     """What a run leaves behind."""
 
     corpus: Corpus
@@ -62,6 +84,12 @@ class Chain:
 
 
 def _run(job: Job, watch: Watch = iter) -> Arrays:
+    if isinstance(job.model, Grammar):
+        require(job.initial is None, "a grammar makes its own start: leave out initial")
+        grammar, _ = choose_side(job, job.model, watch)
+        if grammar.shape == "both" or grammar.vowels is None:
+            grammar = grammar.fitted(job.corpus, 0)
+        job = replace(job, model=grammar)
     initial, plan = random_segmentation(job.corpus, job.seed), job.plan
     if job.initial is not None:
         require(job.initial.shape == job.corpus.units.shape, "initial must match the corpus")
@@ -90,9 +118,25 @@ def _run(job: Job, watch: Watch = iter) -> Arrays:
     }
 
 
+def choose_side(job: Job, grammar: Grammar, watch: Watch) -> tuple[Grammar, dict[str, float]]:
+    """The grammar with the side of its function words settled, and each side's log probability.
+
+    If the side is to be learned, a short chain is run for each. Their start and their number of
+    choices are alike.
+    """
+    if grammar.function_words != "learned":
+        return grammar, {}
+    fitted = grammar.fitted(job.corpus, 1)
+    plan = replace(job.plan, sweeps=-(-job.plan.sweeps // 4), annealed=job.plan.annealed // 4)
+    jobs = [replace(job, model=replace(fitted, function_words=s), plan=plan) for s in SIDES]
+    chains = run_in_threads(jobs, watch)
+    log_p = {side: float(chain.log_p[-1]) for side, chain in zip(SIDES, chains, strict=True)}
+    return replace(grammar, function_words=max(SIDES, key=log_p.__getitem__)), log_p
+
+
 def segment(
     corpus: Corpus,
-    model: Model | None = None,
+    model: Model | Grammar | None = None,
     *,
     sampler: str = "block",
     sweeps: int | None = None,
@@ -104,7 +148,8 @@ def segment(
     """Run one chain, by default of the bigram model. Nothing is stored.
 
     `evidence` adds to the log odds of a boundary after each unit, and needs the `site` sampler.
-    `watch` wraps the sweeps as they come, as `tqdm` does.
+    `watch` wraps the sweeps as they come, as `tqdm` does. A `Grammar` is one chain here too, and
+    `Method(Grammar())` gives the consensus of several, which is more accurate.
 
     >>> from firstwords.corpora.phonemes import from_words
     >>> from firstwords.segmentation.models import Unigram
@@ -115,12 +160,20 @@ def segment(
     """
     plan = schedule(sampler, sweeps, model)
     job = Job(corpus, model or Bigram(), plan, seed, vocabulary or Vocabulary(), evidence=evidence)
+    require_some_to_occur(job.vocabulary, corpus)
     return run_chain(job, watch)
 
 
 def run_chain(job: Job, watch: Watch = iter) -> Chain:
     """Run a job here and now, without the store."""
     return Chain(job.corpus, **_run(job, watch))
+
+
+def run_in_threads(jobs: Sequence[Job], watch: Watch = iter) -> list[Chain]:
+    """Run jobs on every core, without the store. Only a single job's sweeps are watched."""
+    if len(jobs) == 1:
+        return [run_chain(jobs[0], watch)]
+    return list(in_parallel(run_chain, [(job,) for job in jobs], "sampling", threads=True))
 
 
 @Stored

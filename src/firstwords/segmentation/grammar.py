@@ -88,7 +88,7 @@ class Grammar:
         """
         require(
             self.shape != "both" and self.function_words != "learned",
-            "one chain needs one shape and one side of function words: use a Method",
+            "one chain needs one shape and one side of function words: use segment",
         )
         names = [f"Phrase{n}" for n in range(self.collocations, 0, -1)] + ["Word"]
         # Consonants with no vowel are a word only where there is no other way, as in "shh".

@@ -58,7 +58,7 @@ def seeds_for(method: Method, seeds: Sequence[int]) -> Sequence[int]:
 def _segmented(
     method: Method, corpus: Corpus, seed: int, vocabulary: Vocabulary, new: Corpus | None
 ) -> Arrays:
-    found = method.segment(corpus, seed=seed, vocabulary=vocabulary)
+    found = method.segment(corpus, seed=seed, vocabulary=vocabulary, for_other_text=bool(new))
     found = method.learner(found, vocabulary).segment(new, seed=seed) if new else found
     return {"boundaries": found.boundaries}
 

@@ -5,14 +5,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from firstwords.corpora.phonemes import Corpus, Segmentation, Word
+from firstwords.equality import EqualByValue
 from firstwords.errors import require
 from firstwords.segmentation.baselines import by_transitions, tossed
 from firstwords.segmentation.compiled import kernel
 from firstwords.segmentation.grammar import Grammar
+from firstwords.segmentation.known_words import known_words
 from firstwords.segmentation.lexicon import draw, enter, look_up
 from firstwords.segmentation.models import Bigram, Model, Unigram, Vocabulary, is_plain
 from firstwords.segmentation.ngrams import enter_ngram
-from firstwords.segmentation.online import WordModel, fresh_rule, hear, tables_for
+from firstwords.segmentation.online import BAYESIAN_ONLY, WordModel, fresh_rule, hear, tables_for
 from firstwords.segmentation.rivals import Coin, Ngs, Transitions
 from firstwords.segmentation.sampler import NO_VOCABULARY, start
 from firstwords.segmentation.state import State, empty_state, key, with_room
@@ -21,7 +23,7 @@ AnyModel = WordModel | Transitions | Coin
 
 
 @dataclass(frozen=True, eq=False)
-class Learner:
+class Learner(EqualByValue):
     """A model with its counts. It holds no utterance."""
 
     model: AnyModel
@@ -100,6 +102,13 @@ def _ngrams(stream: np.ndarray, order: int, *, edges: bool) -> np.ndarray:
     return np.column_stack([*np.unravel_index(keys, shape), counts])
 
 
+def longest_ngram(model: AnyModel) -> int:
+    """The number of words in the longest n-gram that a learner of this model counts."""
+    if isinstance(model, Ngs):
+        return model.order
+    return 2 if isinstance(model, Bigram | Transitions) else 1
+
+
 def keeper(model: AnyModel | Grammar) -> AnyModel:
     """The model that keeps this one's words: itself, or if it is wider, one of Goldwater's."""
     if isinstance(model, Grammar):
@@ -123,6 +132,7 @@ def freeze(
     """
     require(vocabulary.boost == 1, "a boost is no model, and cannot be kept: use a prior count")
     model = keeper(model)
+    require(isinstance(model, Model) or not vocabulary.words, BAYESIAN_ONLY)
     corpus = found.corpus
     if isinstance(model, Transitions | Coin):
         found = Segmentation(corpus, np.ones(len(corpus.units), bool))
@@ -133,10 +143,10 @@ def freeze(
         ends, firsts = np.flatnonzero(found.boundaries) + 1, np.unique(tokens, return_index=True)[1]
         spans = np.vstack([[0, 0], np.c_[np.append(0, ends)[firsts], ends[firsts]]])
         _read_draws(start(found, model, 0, vocabulary)[0], spans, draws)
-    unheard = [word for word in dict.fromkeys(vocabulary.words) if word not in numbers]
+    unheard = [word for word in known_words(vocabulary, corpus) if word not in numbers]
     stream = np.insert(tokens, np.append(0, found.boundaries.cumsum()[corpus.ends - 1]), 0)
     edged = isinstance(model, Bigram | Transitions)
-    order = model.order if isinstance(model, Ngs) else 1 + edged
+    order = longest_ngram(model)
     bigrams, trigrams = (
         _ngrams(stream, n, edges=edged) if n <= order else np.zeros((0, n + 1), int) for n in (2, 3)
     )

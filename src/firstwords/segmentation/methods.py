@@ -1,14 +1,15 @@
 """Every way to segment a corpus, behind one interface and by name."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from firstwords.corpora.phonemes import Corpus, Segmentation
 from firstwords.errors import InputError, choose, require
 from firstwords.segmentation.baselines import tossed
-from firstwords.segmentation.chains import Job, Watch, run_chain
+from firstwords.segmentation.chains import Job, Watch, require_corpus, run_chain
 from firstwords.segmentation.ensembles import ensemble
 from firstwords.segmentation.grammar import Grammar
+from firstwords.segmentation.known_words import require_some_to_occur
 from firstwords.segmentation.learners import AnyModel, Learner, freeze
 from firstwords.segmentation.models import (
     Bidirectional,
@@ -46,19 +47,40 @@ CHAINS = 4  # of the best model
 _ONLINE = ("forget", "revisits", "memory", "decay")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Method:
     """A model, and for a Bayesian one, `how` it learns: from the whole corpus, or online.
 
     With `chains`, it gives the consensus of so many. With none it gives one chain's last state.
+    Given a model alone, it learns as the command does, which for a grammar is with four chains.
+
+    >>> Method(Bigram()) == named_method("bigram") and Method(Grammar()) == named_method("best")
+    True
     """
 
     model: AnyModel | Grammar
-    how: Schedule | Online = GREEDY
-    chains: int = 0
+    how: Schedule | Online
+    chains: int
 
-    def __post_init__(self) -> None:
-        require(0 <= self.chains <= 1000, f"chains must lie between 0 and 1000, not {self.chains}")
+    def __init__(
+        self,
+        model: AnyModel | Grammar,
+        how: Schedule | Online | None = None,
+        chains: int | None = None,
+    ) -> None:
+        require(
+            isinstance(model, AnyModel | Grammar),
+            f"a Method needs a model such as Bigram(), not {model!r}: named_method takes names",
+        )
+        if chains is None:
+            chains = CHAINS if isinstance(model, Grammar) and how is None else 0
+        if how is None:
+            how = schedule(model=model) if isinstance(model, Model | Grammar) else GREEDY
+        require(0 <= chains <= 1000, f"chains must lie between 0 and 1000, not {chains}")
+        require(isinstance(how, Schedule) or not chains, "an online learner has no chains")
+        object.__setattr__(self, "model", model)
+        object.__setattr__(self, "how", how)
+        object.__setattr__(self, "chains", chains)
 
     def segment(
         self,
@@ -67,9 +89,16 @@ class Method:
         seed: int = 0,
         vocabulary: Vocabulary = NO_VOCABULARY,
         watch: Watch = iter,
+        for_other_text: bool = False,
     ) -> Segmentation:
-        """Learn from a corpus, and give what was made of it. `watch` wraps a sampler's sweeps."""
+        """Learn from a corpus, and give what was made of it. `watch` wraps a sampler's sweeps.
+
+        Some word of a vocabulary must occur in the corpus, unless the learner is `for_other_text`.
+        """
         model, how = self.model, self.how
+        require_corpus(corpus)
+        if isinstance(model, Model) and not for_other_text:
+            require_some_to_occur(vocabulary, corpus)
         if isinstance(how, Schedule) and isinstance(model, Model | Grammar):
             job = Job(corpus, model, how, seed, vocabulary)
             if self.chains or isinstance(model, Grammar):
@@ -113,9 +142,10 @@ def named_method(model: str, sampler: str | None = None, **settings: Any) -> Met
         own = _ONLINE if sampler == "decayed" else ("forget",)
         how = Online(sampler, **{name: given.pop(name) for name in own if name in given})
         base = ONLINE_MODELS[model]
+    settable = {field.name for field in fields(base)}
     for setting in given:
         what = f"the {model} model" + f" with the {sampler} sampler" * bool(sampler)
-        require(hasattr(base, setting), f"{what} has no {setting}: leave it out")
+        require(setting in settable, f"{what} has no {setting}: leave it out")
     chosen = replace(base, **given)
     if sampler in SAMPLERS and isinstance(chosen, Model | Grammar):
         how = schedule(sampler, sweeps, chosen)

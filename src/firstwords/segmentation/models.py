@@ -4,10 +4,10 @@ In each, `discount` is Pitman and Yor's, for every level: at 0 the model is a Di
 the model is `inferred`, its concentrations, discounts and p# are only where the sampler starts.
 """
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from firstwords.corpora.phonemes import Word
 from firstwords.errors import choose, require
 
 
@@ -89,20 +89,42 @@ def is_plain(model: object) -> bool:
     return isinstance(model, Unigram | Bigram) and not (model.discount or model.inferred)
 
 
-@dataclass(frozen=True)
+PRIOR_COUNT = 10.0
+
+
+@dataclass(frozen=True, init=False)
 class Vocabulary:
-    """Words that the learner knows beforehand, and how it uses them."""
+    """Words that the learner knows beforehand, and how it uses them.
 
-    words: tuple[Word, ...] = ()
-    boost: float = 1.0  # the paper's b, which multiplies a hypothesis made of known words
-    count: float = 0.0  # a proper prior: each word is taken to have been heard this often
+    A word is a tuple of units, or a string that is spelt out in the units of the corpus. With
+    neither a `boost` nor a `count`, each is taken to have been heard 10 times, as in the command.
 
-    def __post_init__(self) -> None:
-        require(self.boost >= 1, f"a boost must be at least 1, not {self.boost}")
-        require(
-            0 <= self.count <= 1e12, f"a prior count must lie between 0 and 1e12, not {self.count}"
-        )
-        require(all(self.words), "a vocabulary cannot hold an empty word")
+    >>> Vocabulary(["D6", "dOgi"])
+    Vocabulary(words=('D6', 'dOgi'), boost=1.0, count=10.0)
+    """
+
+    words: tuple[Any, ...]
+    boost: float  # the paper's b, which multiplies a hypothesis made of known words
+    count: float  # a proper prior: each word is taken to have been heard this often
+
+    def __init__(
+        self,
+        words: Iterable[Sequence[str]] = (),
+        boost: float | None = None,
+        count: float | None = None,
+    ) -> None:
+        require(not isinstance(words, str), "a vocabulary takes a list of words, not one string")
+        words = tuple(word.strip() if isinstance(word, str) else tuple(word) for word in words)
+        require(all(words), "a vocabulary cannot hold an empty word")
+        if count is None:
+            count = PRIOR_COUNT if words and boost is None else 0.0
+        if boost is None:
+            boost = 1.0
+        require(boost >= 1, f"a boost must be at least 1, not {boost}")
+        require(0 <= count <= 1e12, f"a prior count must lie between 0 and 1e12, not {count}")
+        object.__setattr__(self, "words", words)
+        object.__setattr__(self, "boost", boost)
+        object.__setattr__(self, "count", count)
 
 
 def _check(model: Model, **positive: float) -> None:

@@ -15,6 +15,7 @@ from firstwords.segmentation.bigram import restack
 from firstwords.segmentation.compiled import kernel
 from firstwords.segmentation.grammar import Grammar
 from firstwords.segmentation.hyperparameters import infer
+from firstwords.segmentation.known_words import known_words
 from firstwords.segmentation.lexicon import draw, enter
 from firstwords.segmentation.models import Model, Vocabulary, is_plain
 from firstwords.segmentation.site_moves import sweep_sites
@@ -175,7 +176,7 @@ def start(
 def primed_state(corpus: Corpus, model: Model, seed: int, vocabulary: Vocabulary) -> State:
     """The state of a learner that knows its vocabulary and has heard nothing."""
     require(seed >= 0, f"seed must be 0 or more, not {seed}")
-    words = dict.fromkeys(vocabulary.words)
+    words = known_words(vocabulary, corpus)
     index = {symbol: unit for unit, symbol in enumerate(corpus.alphabet)}
     spelt = [[index[symbol] for symbol in word] for word in words if index.keys() >= set(word)]
     state = empty_state(corpus, model, seed, np.array([unit for word in spelt for unit in word]))
