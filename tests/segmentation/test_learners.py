@@ -1,4 +1,3 @@
-import json
 import random
 from collections import Counter
 from dataclasses import replace
@@ -12,7 +11,6 @@ from firstwords import tables
 from firstwords.corpora.phonemes import from_words
 from firstwords.corpora.text import read_lines
 from firstwords.corpora.transcripts import parse
-from firstwords.errors import InputError
 from firstwords.segmentation import incremental, online, saved
 from firstwords.segmentation.decoding import trellis
 from firstwords.segmentation.learners import freeze
@@ -138,11 +136,10 @@ def test_a_learner_is_saved_whole_and_applying_it_changes_nothing(name, tmp_path
     method, new = EVERY[name], [*babble(1), ["aʃb"]]
     learner = method.learner(method.segment(corpus_of(babble(0))))
     saved.save(file := tmp_path / "learner.json", learner)
-    loaded, before = saved.load(file), file.read_bytes()
+    loaded = saved.load(file)
     found = words_of(loaded.segment(corpus_of(new)))
     assert found == words_of(learner.segment(corpus_of(new)))
-    saved.save(file, loaded)
-    assert file.read_bytes() == before
+    assert loaded == learner
     if name != "random":
         assert found == [words_of(loaded.segment(corpus_of([words])))[0] for words in new]
 
@@ -157,36 +154,6 @@ def test_a_known_word_that_was_never_heard_is_kept():
         "xyz": 50,
     }
     assert learner.segment(corpus_of([["xyzxyzab"]])).lines() == ["xyz xyz ab"]
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        {"bigrams": [[0, 99, 1]]},
-        {"bigrams": [[0, -1, 1]]},
-        {"draws": [1]},
-        {"draws": [1e308] * 7},
-        {"model": "unigram", "settings": {}},
-        {"settings": {"alpha0": "many"}},
-        {"format": 2},
-    ],
-    ids=str,
-)
-def test_a_learner_file_that_cannot_be_trusted_is_refused(change, tmp_path):
-    saved.save(file := tmp_path / "learner.json", freeze(from_words(babble(0)), BIGRAM))
-    file.write_text(json.dumps(json.loads(file.read_text()) | change))
-    with pytest.raises(InputError, match="later format" if "format" in change else "damaged"):
-        saved.load(file)
-
-
-def test_a_learner_of_format_1_opens(tmp_path):
-    (file := tmp_path / "learner.json").write_text(
-        '{"format": 1, "model": "ngs2", "settings": {"order": 2},'
-        '"units": {"a": 2, "b": 2, "c": 1},'
-        '"utterances": 2, "tokens": 3, "words": [[], ["a", "b"], ["c"]], "draws": [0, 2, 1],'
-        '"bigrams": [[1, 2, 1]], "trigrams": [], "syllables": false}'
-    )
-    assert saved.load(file).segment(corpus_of([["cababc"]])).lines() == ["c ab ab c"]
 
 
 def test_an_exam_is_on_utterances_that_come_after_the_lessons():

@@ -1,19 +1,20 @@
 """A learner as a JSON file."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, TypeAdapter
 
 from firstwords.errors import InputError, require
+from firstwords.segmentation import consistency
 from firstwords.segmentation.grammar import Grammar
-from firstwords.segmentation.learners import Learner
+from firstwords.segmentation.learners import AnyModel, Learner
 from firstwords.segmentation.methods import MODELS
-from firstwords.segmentation.models import Bigram, Model, is_plain
-from firstwords.segmentation.rivals import Ngs, Transitions
+from firstwords.segmentation.models import Model, is_plain
+from firstwords.segmentation.rivals import Ngs
 from firstwords.store import whole_or_not
 
 FORMAT = 1
@@ -22,24 +23,29 @@ _Count = Annotated[int, Field(gt=0, lt=2**31)]
 
 
 class _File(BaseModel):
+    format: Literal[1]
     model: str
     settings: dict[str, Any]
     units: Annotated[dict[str, _Count], Field(min_length=1)]
     utterances: _Count
     tokens: _Count
     words: list[tuple[str, ...]]
-    draws: list[Annotated[float, Field(ge=0, le=1e13)]]
+    draws: list[Annotated[float, Field(ge=0, le=1e13, allow_inf_nan=False)]]
     bigrams: list[tuple[_Number, _Number, _Count]]
     trigrams: list[tuple[_Number, _Number, _Number, _Count]]
     syllables: bool
 
 
+def _name(model: AnyModel) -> str:
+    if isinstance(model, Ngs):
+        return f"ngs{model.order}"
+    return next(name for name, each in MODELS.items() if type(each) is type(model))
+
+
 def save(file: Path, learner: Learner) -> None:
     """Write a learner, whole or not at all."""
     model = learner.model
-    name = next(n for n, each in MODELS.items() if type(each) is type(model))
-    name = f"ngs{model.order}" if isinstance(model, Ngs) else name
-    content = {"format": FORMAT, **vars(learner), "model": name, "settings": asdict(model)}
+    content = {"format": FORMAT, **vars(learner), "model": _name(model), "settings": asdict(model)}
     with whole_or_not(file.resolve()) as stream:
         stream.write(json.dumps(content, ensure_ascii=False, default=np.ndarray.tolist).encode())
 
@@ -52,27 +58,29 @@ def load(file: Path) -> Learner:
         later = content["format"] > FORMAT
         if not later:
             read = _File.model_validate(content)
-            model = replace(MODELS[read.model], **read.settings)
+            model = TypeAdapter(type(MODELS[read.model])).validate_python(read.settings)
     except OSError as error:
         raise InputError(f"{file}: {error.strerror}") from error
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise InputError(damaged) from error
     require(not later, f"{file} is of a later format than {FORMAT}: upgrade firstwords")
-    if isinstance(model, Grammar):
+    if isinstance(model, Grammar) or (isinstance(model, Model) and not is_plain(model)):
         raise InputError(damaged)
-    bigrams = np.array(read.bigrams, int).reshape(-1, 3)
-    trigrams = np.array(read.trigrams, int).reshape(-1, 4)
-    order = model.order if isinstance(model, Ngs) else 1 + isinstance(model, Bigram | Transitions)
-    require(
-        (is_plain(model) or not isinstance(model, Model))
-        and read.words[:1] == [()]
-        and len(read.words) == len(set(read.words)) == len(read.draws)
-        and all((rows[:, :-1] < len(read.words)).all() for rows in (bigrams, trigrams))
-        and (order > 1 or not len(bigrams))
-        and (order > 2 or not len(trigrams))
-        and (len(bigrams) or not isinstance(model, Transitions))
-        and (not isinstance(model, Model) or read.utterances <= read.tokens),
-        damaged,
+    learner = Learner(
+        model,
+        read.units,
+        read.utterances,
+        read.tokens,
+        read.words,
+        np.array(read.draws),
+        np.array(read.bigrams, int).reshape(-1, 3),
+        np.array(read.trigrams, int).reshape(-1, 4),
+        read.syllables,
     )
-    counts = read.units, read.utterances, read.tokens, read.words, np.array(read.draws)
-    return Learner(model, *counts, bigrams, trigrams, read.syllables)
+    try:
+        agree = read.model == _name(model) and read.settings == asdict(model)
+        require(agree, f"its settings are not those of the {read.model} model")
+        consistency.check(learner)
+    except InputError as error:
+        raise InputError(f"{file} is damaged: {error}") from error
+    return learner
