@@ -9,6 +9,7 @@ from typing import NoReturn
 from firstwords.commands import publishing, segmenting, training
 from firstwords.errors import InputError
 from firstwords.publishing.failure import BuildError
+from firstwords.signals import exit_on_termination
 
 
 class _Parser(argparse.ArgumentParser):
@@ -30,7 +31,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command. The status is 0, 1 if a build failed, or 2 for a mistake in the input."""
     try:
         args = parser().parse_args(arguments)
-        args.run(args)
+        with exit_on_termination():
+            args.run(args)
     except BrokenPipeError:  # such as `| head`; Python would flush the dead pipe again at exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (InputError, OSError, BuildError) as error:

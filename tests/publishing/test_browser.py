@@ -14,6 +14,7 @@ from firstwords.sources import ROOT
 
 CONTENTS = yaml.safe_load((ROOT / "_toc.yml").read_text(encoding="utf-8"))
 PAGES = [CONTENTS["root"], *(c["file"] for part in CONTENTS["parts"] for c in part["chapters"])]
+CONTROLS = ".interactive :is(input, select)"
 # Text outside code that still has TeX in it
 RAW_MATHEMATICS = """() => {
   const text = document.querySelector("article").cloneNode(true);
@@ -118,6 +119,31 @@ def test_a_layer_is_chosen_and_the_playhead_follows_the_sound(tab, book):
     figure.locator("audio").evaluate("(audio) => audio.play()")
     expect(playhead).not_to_have_attribute("transform", start)
     expect(figure.locator(".mark-image image")).to_be_visible()
+
+
+def controls_and_drawings(tab):
+    expect(tab.locator(".interactive svg")).to_have_count(tab.locator(".interactive").count())
+    tab.wait_for_timeout(300)  # The browser restores controls a moment after the page has loaded.
+    return (
+        tab.locator(CONTROLS).evaluate_all("all => all.map((control) => control.value)"),
+        tab.locator(".interactive svg").all_text_contents(),
+        tab.locator(".interactive path").evaluate_all("all => all.map((p) => p.getAttribute('d'))"),
+    )
+
+
+@pytest.mark.parametrize("chapter", ["temporal_dynamics", "unigram_bigram"])
+def test_after_back_the_controls_agree_with_the_drawing(chapter, tab, book):
+    visit(tab, book, f"notebooks/{chapter}")
+    default = controls_and_drawings(tab)
+    for menu in tab.locator(".interactive select").all():
+        menu.press("Home")
+    for slider in tab.locator(".interactive input").all():
+        slider.press("End")
+    chosen = controls_and_drawings(tab)
+    assert chosen[0] != default[0]
+    visit(tab, book, CONTENTS["root"])
+    tab.go_back()
+    assert controls_and_drawings(tab) in (default, chosen)
 
 
 def test_a_users_words_stay_text_in_an_interactive_figure(tab, monkeypatch, tmp_path):

@@ -5,19 +5,22 @@ import signal
 import subprocess
 import sys
 
-import pandas as pd
 import pytest
 from filelock import FileLock
 
+from firstwords import tables
+from firstwords.cli import main
 from firstwords.errors import InputError
 from firstwords.publishing.book import Edition, build, edition_of
 from firstwords.publishing.chapters import notebook, parse_sweep
 from firstwords.publishing.failure import BuildError
+from firstwords.publishing.profiles import profile_parameters
 from firstwords.publishing.students import export
 from firstwords.publishing.sweeps import sweep
 from firstwords.sources import ROOT
 
 DEMO = Edition()
+FORMAT_1 = ROOT / "tests" / "fixtures" / "format1" / "output_folder"
 HEADER = (ROOT / "notebooks" / "training.py").read_text(encoding="utf-8").partition("# %%")[0]
 CHAPTER = """# %% [markdown]
 # # A chapter
@@ -199,7 +202,7 @@ def test_a_sweep_gathers_the_tables_and_leaves_the_book_alone(root, tmp_path):
     build(out := tmp_path / "out", {"one": {}}, DEMO, root=root, rendered=False)
     book, node = snapshot(out), notebook("one", root)
     folder = sweep(out, "one", {}, *parse_sweep(node, "by=4, [1,2]"), root=root)
-    shares = pd.read_csv(folder / "shares.csv", keep_default_na=False)
+    shares = tables.read(folder / "shares.csv")
     assert shares.iloc[:, :3].values.tolist() == [["4", "NA", 150], ["1,2", "NA", 200]]
     assert "one 200" in (folder / "2-1,2.ipynb").read_text()
     swept = snapshot(out)
@@ -211,3 +214,34 @@ def test_a_sweep_gathers_the_tables_and_leaves_the_book_alone(root, tmp_path):
     assert (
         (folder / "shares.csv").read_text().startswith("swept text,text,value,low,high,n\n'=a/b,")
     )
+
+
+def test_an_output_folder_of_format_1_keeps_its_edition_pages_and_tables(root, tmp_path):
+    out = shutil.copytree(FORMAT_1, tmp_path / "out")
+    old = snapshot(out)
+    assert edition_of(out) == Edition("laptop", solutions=False)
+    build(out, {}, edition_of(out), root=root, strict=True)
+    assert "7 words were counted" in read(out, "one")
+    assert old.items() <= snapshot(out).items()
+
+
+@pytest.mark.parametrize(
+    ("folder", "options", "profile"),
+    [("laptop", [], "laptop"), ("laptop", ["--profile", "demo"], "demo"), ("new", [], "demo")],
+)
+def test_a_book_keeps_its_profile_unless_another_is_asked_for(
+    folder, options, profile, tmp_path, monkeypatch
+):
+    builds = []
+    monkeypatch.setattr("firstwords.publishing.book.build", lambda *args, **_: builds.append(args))
+    shutil.copytree(FORMAT_1, tmp_path / "laptop")
+    assert main(["book", "--out", str(tmp_path / folder), *options]) == 0
+    ((_, runs, edition),) = builds
+    assert edition.profile == profile
+    assert runs["training"] == profile_parameters(profile, "training")
+
+
+def test_a_damaged_manifest_is_named(tmp_path, capsys):
+    (tmp_path / "firstwords.json").write_text('{"format": 1, "prof')
+    assert main(["book", "--out", str(tmp_path)]) == 2
+    assert "firstwords.json is damaged" in capsys.readouterr().err

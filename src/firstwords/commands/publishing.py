@@ -29,8 +29,8 @@ def _book(args: argparse.Namespace) -> None:
         require((args.out / "notebooks").is_dir(), f"{args.out} holds no executed notebooks")
         build(args.out, {}, Edition(before.profile, solutions), strict=args.strict)
     else:
-        runs = {chapter: _parameters(args, args.profile, chapter) for chapter in chapters()}
-        edition = Edition(args.profile, solutions)
+        edition = Edition(args.profile or before.profile, solutions)
+        runs = {chapter: _parameters(args, edition.profile, chapter) for chapter in chapters()}
         build(args.out, runs, edition, rendered=not args.only, strict=args.strict)
     print((args.out / ("notebooks" if args.only == "execute" else "html/index.html")).resolve())
 
@@ -94,7 +94,6 @@ def _data(args: argparse.Namespace) -> None:
 def add_to(commands: Any) -> None:
     """Declare these subcommands."""
     book = commands.add_parser("book", help="execute every chapter and render the site")
-    book.add_argument("--profile", default="demo", help="demo (default), laptop, paper or tiny")
     book.add_argument("--only", choices=["execute", "render"], help="do just one of the two")
     book.add_argument(
         "--solutions",
@@ -111,9 +110,12 @@ def add_to(commands: Any) -> None:
     chapter.add_argument("--sweep", action="append", metavar="KEY=A,B,C", help="run once a value")
     pair = {"nargs": 2, "action": "append", "default": [], "metavar": ("KEY", "VALUE")}
     chapter.add_argument("-p", "--parameter", help="a list is written a,b,c", **pair)
-    chapter.add_argument("--profile", help="default: that of the book in --out, or else demo")
     chapter.set_defaults(run=_chapter, usage=chapter.format_help)
     for command in (book, chapter):
+        command.add_argument(
+            "--profile",
+            help="demo, laptop, paper or tiny; default: that of the book in --out, or else demo",
+        )
         command.add_argument("--out", type=Path, default="_build/book", help="default: %(default)s")
         command.add_argument("--strict", action="store_true", help="treat warnings as errors")
         command.add_argument("--media", action="store_true", help="embed your sound and photos")

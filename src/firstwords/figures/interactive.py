@@ -40,6 +40,9 @@ def show(chart: Any, caption: str, sound: str = "") -> None:
         f"<script>(() => {{{_library()}\n}})()</script>"
         f"""<script>vegaEmbed("#{name} > div", {spec}, {{actions: false, renderer: "svg"}})
         .then(({{view}}) => {{
+          // After Back, a browser would restore a control's value without telling the chart.
+          for (const control of document.querySelectorAll("#{name} :is(input, select)"))
+            control.setAttribute("autocomplete", "off");
           const audio = document.querySelector("#{name} audio"), follow = () => {{
             view.signal("now", audio.currentTime).runAsync();
             if (!audio.paused) requestAnimationFrame(follow);

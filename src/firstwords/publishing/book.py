@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import nbformat
 
-from firstwords.errors import require
+from firstwords.errors import InputError, require
 from firstwords.locks import sole_writer
 from firstwords.publishing.chapters import notebook
 from firstwords.publishing.execution import execute
@@ -33,8 +33,11 @@ def edition_of(out: Path) -> Edition:
     """That of the book in a folder; the default if there is none yet."""
     if not (file := out / MANIFEST).is_file():
         return Edition()
-    fields = json.loads(file.read_text(encoding="utf-8"))
-    return Edition(**{name: fields[name] for name in Edition._fields if name in fields})
+    try:
+        fields = json.loads(file.read_text(encoding="utf-8"))
+        return Edition(**{name: fields[name] for name in Edition._fields if name in fields})
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{file} is damaged: restore it, or give another --out") from error
 
 
 def build(

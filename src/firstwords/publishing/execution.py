@@ -2,8 +2,10 @@
 
 import os
 import re
+import signal
 import sys
 from collections.abc import Mapping
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +25,13 @@ _IGNORE = "__import__('warnings').filterwarnings('ignore', '.*do_shutdown|IProgr
 _STRICT = "__import__('warnings').simplefilter('error')"
 
 
-def _manager(tables: Path) -> type[AsyncKernelManager]:
+def _end_group(group: int) -> None:
+    """End the workers that a kernel left. joblib's tracker ignores SIGTERM, tidies up and exits."""
+    with suppress(ProcessLookupError, PermissionError):  # macOS gives the second for zombies.
+        os.killpg(group, signal.SIGTERM)
+
+
+def _manager(variables: Mapping[str, str], afterwards: ExitStack) -> type[AsyncKernelManager]:
     class Manager(AsyncKernelManager):
         """Starts this very Python, whatever kernels the user has installed under its name."""
 
@@ -32,8 +40,10 @@ def _manager(tables: Path) -> type[AsyncKernelManager]:
             self.transport_encryption = "auto"
             # A kernel waits in vain for joblib's tracker, which ends only after the kernel has.
             self.shutdown_wait_time = 0.8
-            environment = os.environ | {"FIRSTWORDS_TABLES": str(tables)}
-            await super().start_kernel(**options, env=environment)
+            await super().start_kernel(**options, env={**os.environ, **variables})
+            # The kernel leads a process group of its own, which no signal to ours reaches.
+            if group := getattr(self.provisioner, "pgid", None):
+                afterwards.callback(_end_group, group)
 
     return Manager
 
@@ -53,6 +63,7 @@ def execute(
     is an error.
     """
     start_up = [_STRICT, _IGNORE] if strict else [_IGNORE]
+    afterwards = ExitStack()
     try:
         executed: NotebookNode = papermill.execute_notebook(
             node,
@@ -60,7 +71,7 @@ def execute(
             dict(parameters),
             progress_bar={"desc": f"  {chapter}", "leave": False, "ncols": 80},
             stderr_file=sys.stderr,
-            kernel_manager_class=_manager(tables),
+            kernel_manager_class=_manager({"FIRSTWORDS_TABLES": str(tables)}, afterwards),
             extra_arguments=[f"--IPKernelApp.exec_lines={line}" for line in start_up],
         )
     except papermill.PapermillExecutionError as error:
@@ -73,6 +84,8 @@ def execute(
         raise BuildError(f"{message}\n{traceback}") from error
     except DeadKernelError as error:
         raise BuildError(f"chapter {chapter}: Python died, perhaps for want of memory") from error
+    finally:
+        afterwards.close()
     return _for_publication(executed, parameters)
 
 
