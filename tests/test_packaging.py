@@ -51,8 +51,8 @@ def test_every_library_that_is_imported_is_declared():
 
 # Each package and module at the top of firstwords. It may import only from the rows above its own.
 LAYERS = [
-    {"errors", "fingerprints", "intervals", "progress", "signals", "sources"},
-    {"locks", "parallel"},
+    {"equality", "errors", "intervals", "progress", "signals", "sources"},
+    {"evidence", "fingerprints", "hub", "locks", "parallel", "privacy"},
     {"store"},
     {"mapped", "tables"},
     {"corpora"},

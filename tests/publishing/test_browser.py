@@ -148,7 +148,7 @@ def test_after_back_the_controls_agree_with_the_drawing(chapter, tab, book):
 
 def test_a_users_words_stay_text_in_an_interactive_figure(tab, monkeypatch, tmp_path):
     word, shown = "</script><img src=x>", []
-    monkeypatch.setattr(interactive.page, "html", shown.append)
+    monkeypatch.setattr(interactive.page, "html", lambda markup, **_: shown.append(markup))
     interactive.gibbs_run({"start": from_words([[word]])}, None, word)
     (file := tmp_path / "page.html").write_text("<meta charset=utf-8>" + shown[0], "utf-8")
     tab.goto(file.as_uri())

@@ -1,7 +1,7 @@
 """Utterances on a page, with their pictures and sound.
 
 Pages get published, and corpora hold other people's photos and voices. So only the picture book's
-are embedded, unless `media` asks for more.
+are embedded, unless `media` asks for more. A user's own utterances are not even quoted.
 """
 
 import io
@@ -12,11 +12,12 @@ import numpy as np
 import pandas as pd
 import soundfile
 
+from firstwords import privacy
 from firstwords.corpora.aligned import AlignedSpeech
 from firstwords.corpora.captions import Split
 from firstwords.corpora.flite import SAMPLE_RATE
 from firstwords.corpora.pictures import Picture, Scene, draw, pixels
-from firstwords.figures.page import address, html
+from firstwords.figures.page import address, html, withheld
 
 
 def _player(samples: np.ndarray) -> str:
@@ -54,15 +55,21 @@ def _caption(
     return _card(label, line.text * heard, picture if seen else None, samples)
 
 
-def _cards(cards: Iterable[str]) -> None:
-    html(f'<div class="cards">{"".join(cards)}</div>')
+def _cards(cards: Iterable[str], pictures: Sequence[Picture]) -> None:
+    """Show cards from the corpus that has these pictures."""
+    built_in = bool(pictures) and isinstance(pictures[0], Scene)
+    if privacy.policy().speech and not built_in:
+        withheld()
+    else:
+        html(f'<div class="cards">{"".join(cards)}</div>', public=True)
 
 
 def captions(split: Split, indices: Sequence[int], *, media: bool = False) -> None:
     """Show some captions, labelled with flite's voices. No person is named."""
     labels = {i: f"voice {split.lines[i].voice}, rate {split.lines[i].rate:g}" for i in indices}
     labels = dict.fromkeys(labels, "a recording") if split.recordings else labels
-    _cards(_caption(split, index, label, media) for index, label in labels.items())
+    cards = (_caption(split, index, label, media) for index, label in labels.items())
+    _cards(cards, split.pictures)
 
 
 def utterances(speech: AlignedSpeech, labelled: dict[str, int], *, media: bool = False) -> None:
@@ -74,7 +81,7 @@ def utterances(speech: AlignedSpeech, labelled: dict[str, int], *, media: bool =
             return _card(label, speech.texts[index], picture, speech.clips[index].samples())
         return _card(label, speech.texts[index], None, None)
 
-    _cards(card(label, index) for label, index in labelled.items())
+    _cards((card(label, index) for label, index in labelled.items()), speech.pictures)
 
 
 def stretches(speech: AlignedSpeech, spans: pd.DataFrame, *, media: bool = False) -> None:
@@ -89,7 +96,7 @@ def stretches(speech: AlignedSpeech, spans: pd.DataFrame, *, media: bool = False
             return _card(speech.texts[index], label, picture, speech.clips[index].samples()[cut])
         return _card(speech.texts[index], label, None, None)
 
-    _cards(card(*row) for row in spans.itertuples(index=False))
+    _cards((card(*row) for row in spans.itertuples(index=False)), speech.pictures)
 
 
 def search(
@@ -106,4 +113,4 @@ def search(
         caption = int(np.argmax(split.picture_of == each)) if by_speech else each
         label = f"answer {place}" + ", its own" * bool(split.picture_of[caption] == own)
         cards.append(_caption(split, caption, label, media, seen=by_speech, heard=not by_speech))
-    _cards(cards)
+    _cards(cards, split.pictures)

@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 import vl_convert
 
+from firstwords import privacy
 from firstwords.corpora.phonemes import Segmentation
 from firstwords.figures import page, theme
 from firstwords.figures.segmentation import marked
@@ -29,8 +30,11 @@ def _library() -> str:
     return vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed", version)
 
 
-def show(chart: Any, caption: str, sound: str = "") -> None:
-    """Show a chart. If there is an audio element, its time drives the chart's parameter `now`."""
+def show(chart: Any, caption: str, sound: str = "", *, public: bool = False) -> None:
+    """Show a chart. If there is an audio element, its time drives the chart's parameter `now`.
+
+    A run on a user's own corpus withholds it, unless all its data are `public`.
+    """
     styled = chart.configure(font="sans-serif", background="white").configure_view(stroke=None)
     spec = json.dumps(styled.configure_axis(grid=False).to_dict()).replace("<", "\\u003c")
     name, about = f"figure-{uuid.uuid4().hex}", escape(caption.partition(". ")[0])
@@ -48,7 +52,8 @@ def show(chart: Any, caption: str, sound: str = "") -> None:
             if (!audio.paused) requestAnimationFrame(follow);
           }};
           if (audio) audio.onplay = audio.onseeked = follow;
-        }})</script>"""
+        }})</script>""",
+        public=public,
     )
 
 
@@ -62,14 +67,16 @@ def _slider(name: str, label: str, count: int, value: int = 0) -> Any:
     return alt.param(name, value, alt.binding_range(min=0, max=count - 1, step=1, name=f"{label} "))
 
 
-def _lines(states: Sequence[tuple[str, Segmentation]], gold: Segmentation | None) -> Any:
+def _lines(
+    states: Sequence[tuple[str, Segmentation]], gold: Segmentation | None, count: int
+) -> Any:
     """Under each state's title, its first utterances."""
     rows = [
         {"state": state, "row": row, "text": text}
         for state, (title, found) in enumerate(states)
-        for row, text in enumerate([title, *marked(found, gold, _LINES)])
+        for row, text in enumerate([title, *marked(found, gold, count)])
     ]
-    text = _chart(rows, width=360, height=22 * (_LINES + 1)).mark_text(
+    text = _chart(rows, width=360, height=22 * (count + 1)).mark_text(
         align="left", font="monospace", fontSize=14, limit=360, x=0
     )
     colour = alt.when("datum.row == 0").then(alt.value(theme.BLUE)).otherwise(alt.value(theme.INK))
@@ -95,7 +102,7 @@ def gibbs_run(states: Mapping[str, Segmentation], gold: Segmentation | None, cap
     ]
     most = 1.2 * max(max(words.values()) for words in counts)
     panels = (
-        _lines(list(states.items()), gold),
+        _lines(list(states.items()), gold, _LINES),
         _bars(lexicon, "tokens of the commonest words", most),
     )
     chart = alt.hconcat(*(panel.transform_filter("datum.state == step") for panel in panels))
@@ -117,14 +124,22 @@ def parameter_grid(
         for state, point in enumerate(grid)
         for name, value in scores[point].items()
     ]
-    panels = [_lines(states, gold), *([_bars(rows, "percent", 110)] if rows else [])]
+    private = privacy.policy().speech  # Then only the settings and their scores are shown.
+    panels = [_lines(states, gold, 0 if private else _LINES)]
+    if rows:
+        panels.append(_bars(rows, "percent", 110))
     here = f"datum.state == alpha * {len(stops)} + stop"
     sliders = (
         _slider("alpha", "α₀", len(alphas), len(alphas) // 2),
         _slider("stop", "p#", len(stops), len(stops) // 2),
     )
     chart = alt.hconcat(*(panel.transform_filter(here) for panel in panels)).add_params(*sliders)
-    show(chart, caption + _MARKS * bool(gold))
+    if not private:
+        show(chart, caption + _MARKS * bool(gold))
+        return
+    if rows:
+        show(chart, caption, public=True)
+    page.withheld()
 
 
 def layer_curves(

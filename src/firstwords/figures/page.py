@@ -1,4 +1,7 @@
-"""Putting figures, tables and computed sentences on a notebook's page. Text is always escaped."""
+"""Putting figures, tables and computed sentences on a notebook's page.
+
+Text is always escaped. In a run on a user's own corpus, all of it goes through `screening`.
+"""
 
 import base64
 import inspect
@@ -11,15 +14,31 @@ import pandas as pd
 from IPython.display import HTML, Markdown, display
 from matplotlib.figure import Figure
 
+from firstwords.figures import screening
 from firstwords.figures.theme import named, themed
+from firstwords.privacy import NOTICE, SCREENED, WITHHELD
 from firstwords.tables import MEASUREMENT
 
 _LONG = 30  # lines of code
 
 
-def html(markup: str) -> None:
-    """Show markup of our own making. MathJax leaves it alone."""
-    display(HTML(f'<div class="firstwords tex2jax_ignore mathjax_ignore">{markup}</div>'))
+def html(markup: str, *, public: bool = False) -> None:
+    """Show markup of our own making. MathJax leaves it alone.
+
+    It is screened, unless the caller has made sure that all in it is `public`.
+    """
+    if not (public or screening.allows_markup(markup)):
+        withheld()
+        return
+    block = f'<div class="firstwords tex2jax_ignore mathjax_ignore">{markup}</div>'
+    display(HTML(block), metadata=SCREENED)
+    if WITHHELD in markup:
+        withheld()
+
+
+def withheld() -> None:
+    """Say that something is not shown here, and how to show it."""
+    display(HTML(NOTICE), metadata=SCREENED)
 
 
 def address(kind: str, content: io.BytesIO) -> str:
@@ -32,9 +51,11 @@ def say(text: str) -> None:
     html(f"<p>{escape(text)}</p>")
 
 
-def _captioned(markup: str, caption: str, folded: str) -> None:
+def _captioned(markup: str, caption: str, folded: str, *, public: bool = False) -> None:
     shown = f"<figure>{markup}<figcaption>{escape(caption)}</figcaption></figure>"
-    html(f"<details><summary>{escape(folded)}</summary>{shown}</details>" if folded else shown)
+    if folded:
+        shown = f"<details><summary>{escape(folded)}</summary>{shown}</details>"
+    html(shown, public=public)
 
 
 @themed()
@@ -44,20 +65,33 @@ def figure(drawing: Figure, caption: str, *, folded: str = "") -> None:
     The caption's first sentence is also its alternative text.
     """
     drawing.savefig(png := io.BytesIO(), format="png", dpi=170)
+    if not (screening.allows_figure(drawing) and screening.allows_text(caption, folded)):
+        withheld()
+        return
     alternative = escape(caption.partition(". ")[0])
     image = f'<img src="{address("image/png", png)}" alt="{alternative}" width="780">'
-    _captioned(image, caption, folded)
+    _captioned(image, caption, folded, public=True)
 
 
 def table(
-    rows: pd.DataFrame, caption: str, *, digits: int = 1, wrapped: bool = False, folded: str = ""
+    rows: pd.DataFrame,
+    caption: str,
+    *,
+    digits: int = 1,
+    wrapped: bool = False,
+    folded: str = "",
+    public: bool = False,
 ) -> None:
     """Show a table. Its index is shown too, if it has a name. Long cells can be `wrapped`."""
+    hidden = (rows.astype(str) == WITHHELD).any()
+    if hidden.any() and hidden.all():
+        withheld()
+        return
     rows = rows.reset_index() if any(rows.index.names) else rows
     rows = rows.rename(columns=named).rename_axis(columns=None).fillna("")
     text = rows.map(lambda cell: f"{cell:,.{digits}f}" if isinstance(cell, float) else cell)
     markup = text.to_html(index=False, border=0, justify="left", classes=["wrapped"] * wrapped)
-    _captioned(markup, caption, folded)
+    _captioned(markup, caption, folded, public=public)
 
 
 def estimates(
@@ -90,4 +124,4 @@ def source(*functions: Callable[..., Any]) -> None:
     if code.count("\n") > _LONG:
         names = ", ".join(f"<code>{function.__name__}</code>" for function in functions)
         block = f"<details><summary>The source of {names}</summary>\n\n{block}\n\n</details>"
-    display(Markdown(block))
+    display(Markdown(block), metadata=SCREENED)

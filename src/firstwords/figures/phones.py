@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from firstwords.corpora.phones import MANNERS, is_arpabet, manner
 from firstwords.figures import theme
 from firstwords.figures.theme import named, themed
+from firstwords.privacy import quoted
 from firstwords.tables import select
 
 _COLOURS = dict(
@@ -70,7 +71,8 @@ def maps(table: pd.DataFrame) -> Figure:
         )
         for row in rows.itertuples():
             colour = _COLOURS[classes[row.label]]
-            axes.text(row.x, row.y, row.label, color=colour, ha="center", va="center", fontsize=7)
+            label = quoted(row.label)
+            axes.text(row.x, row.y, label, color=colour, ha="center", va="center", fontsize=7)
         axes.plot(rows["x"], rows["y"], linestyle="")
         axes.margins(0.08)
         axes.set(visible=True, title=_title(rows.iloc[0]))

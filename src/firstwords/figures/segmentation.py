@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
+from firstwords import privacy
 from firstwords.corpora.phonemes import Segmentation
 from firstwords.figures import page, theme
 from firstwords.figures.theme import COLOURS, GREY, INK, PALETTE, named, themed
@@ -130,9 +131,19 @@ def transitions(units: Sequence[str], steps: np.ndarray, boundaries: np.ndarray)
 
 
 def examples(
-    found: Mapping[str, Segmentation | None], gold: Segmentation | None, count: int = 10
+    found: Mapping[str, Segmentation | None],
+    gold: Segmentation | None,
+    count: int = 10,
+    *,
+    public: bool = False,
 ) -> None:
-    """Show the first utterances as segmented. A wrong space is a marked |, a missed one a ·."""
+    """Show the first utterances as segmented. A wrong space is a marked |, a missed one a ·.
+
+    A run on a user's own corpus withholds them, unless they are from another that is `public`.
+    """
+    if privacy.policy().speech and not public:
+        page.withheld()
+        return
     columns = {name: marked(each, gold, count, markup=True) for name, each in found.items() if each}
     head = "".join(f"<th>{escape(name)}</th>" for name in columns)
     cells = (
@@ -144,7 +155,7 @@ def examples(
         caption += " <mark>·</mark> is a missed boundary, and <mark>|</mark> a wrong one."
     body = "".join(f"<tr>{row}</tr>" for row in cells)
     table = f'<table class="wrapped"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
-    page.html(f"<figure>{table}<figcaption>{caption}</figcaption></figure>")
+    page.html(f"<figure>{table}<figcaption>{caption}</figcaption></figure>", public=True)
 
 
 def marked(
