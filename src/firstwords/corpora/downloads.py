@@ -157,10 +157,29 @@ def _install(download: Download, target: Path) -> None:
             file.unlink()
             shutil.rmtree(Path(scratch, "__MACOSX"), ignore_errors=True)
         elif name.endswith(".tar.gz"):
-            with tarfile.open(file) as bundle:
-                bundle.extractall(scratch, filter="data")  # It refuses what would land outside.
+            _untar(file, Path(scratch))
             file.unlink()
         # What marks the download as done moves in last.
         for part in sorted(Path(scratch).iterdir(), key=lambda p: p.name in download.provides):
             if not (target / part.name).exists():
                 part.rename(target / part.name)
+
+
+def _untar(file: Path, target: Path) -> None:
+    """Unpack an archive as plain files, none of which may land outside the target.
+
+    `extractall` has no such check before Python 3.11.4.
+    """
+    with tarfile.open(file) as archive:
+        for member in archive:
+            place = (target / member.name).resolve()
+            if not place.is_relative_to(target.resolve()):
+                raise tarfile.TarError(f"{member.name} would land outside the folder")
+            try:
+                content = archive.extractfile(member)  # A link gives the member that it names.
+            except KeyError as error:
+                raise tarfile.TarError(f"{member.name} links outside the archive") from error
+            if content:
+                place.parent.mkdir(parents=True, exist_ok=True)
+                with content, place.open("wb") as copy:
+                    shutil.copyfileobj(content, copy)
