@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from reference.planted import write_recording
 
+from firstwords.corpora.aligned import UNKNOWN_NOTATION, UNKNOWN_PHONE
 from firstwords.corpora.speech import aligned_speech
 from firstwords.corpora.speech_folders import read_folder
 from firstwords.corpora.syllables import syllabify
@@ -83,6 +84,57 @@ def test_an_onset_is_as_long_as_the_language_allows_and_stays_in_its_word():
     assert syllables_of("k n a b ə", "t ɛ k n ɪ k", "a l t ɐ") == "k-n-a b-ə t-ɛ k-n-ɪ-k a-l t-ɐ"
 
 
+def test_buckeyes_nasal_vowels_are_vowels():
+    found = syllables_of("w aan t ih d", "s ehn t er", "own l iy", "b ah tq en")
+    assert found == "w-aan t-ih-d s-ehn t-er own l-iy b-ah-tq en"
+
+
+def read_words(folder, *words):
+    """A corpus of one recording, whose words are given as their phones."""
+    tiers, now = {"words": [], "phones": []}, 0
+    for word in map(str.split, words):
+        tiers["words"].append((now / 32, (now + len(word)) / 32, "".join(word)))
+        tiers["phones"] += [(n / 32, (n + 1) / 32, phone) for n, phone in enumerate(word, now)]
+        now += len(word)
+    write_recording(folder / "a.wav", QUIET, tiers)
+    return read_folder(folder)[0]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ("D @", "d O g i", "r V n z"),
+        ("m a1 m a2", "h ao3", "y ang2"),
+        ("y i", "l v", "zh ong g uo"),
+        ("y āng", "h ǎo"),
+        ("by o: i N",),
+        ("phn1 phn2 phn21",),
+    ],
+    ids=["SAMPA", "pinyin", "without tones", "with tone marks", "Julius", "numbered"],
+)
+def test_other_notations_stay_as_written_and_get_no_syllables(words, tmp_path):
+    speech = read_words(tmp_path, *words)
+    assert labels(speech, "phone") == " ".join(words).split()
+    assert speech.units == ["phone", "word"]
+    assert speech.left_out == [("all syllables", UNKNOWN_NOTATION)]
+
+
+@pytest.mark.parametrize(
+    ("words", "syllables"),
+    [(("dh ax", "d oh g iy"), ["dh-ax"]), (("ð ə", "d O ɡ i"), ["ð-ə"])],
+)
+def test_a_word_with_an_unknown_phone_gets_no_syllables(words, syllables, tmp_path):
+    speech = read_words(tmp_path, *words)
+    assert labels(speech, "syllable") == syllables
+    assert [why for _, why in speech.left_out] == [UNKNOWN_PHONE]
+
+
+def test_ipa_with_tones_glides_or_only_latin_letters_gets_syllables(tmp_path):
+    marked = read_words(tmp_path / "a", "tɕʰ y˥˩ m a˧˥", "b a ɪ̯ t n̩")
+    assert labels(marked, "syllable") == ["tɕʰ-y˥˩", "m-a˧˥", "b-a-ɪ̯", "t-n̩"]
+    assert labels(read_words(tmp_path / "b", "k a: ts u"), "syllable") == ["k-a:", "ts-u"]
+
+
 def test_a_syllable_tier_is_kept_and_ipa_keeps_its_case_and_loses_its_stress(tmp_path):
     tiers = {
         "phone": [(0, 0.2, "ˈe\u0301"), (0.2, 0.4, "\u00e9"), (0.4, 0.5, "N")],
@@ -106,7 +158,7 @@ def test_a_few_bad_recordings_are_left_out_and_most_are_an_error(tmp_path):
     causes = ["run past", "no labels in a tier", "no TextGrid", "TextGrid cannot", "audio cannot"]
     for name, cause, (file, why) in zip("abcde", causes, speech.left_out, strict=False):
         assert (file, cause in why) == (f"{name}.wav", True)
-    (tmp_path / "f.TextGrid").write_text("")
+    (tmp_path / "f.TextGrid").write_bytes(b"\xe9")
     with pytest.raises(InputError, match=r"6 of 11 recordings .* d.wav: its TextGrid cannot"):
         read_folder(tmp_path)
 
@@ -169,6 +221,39 @@ def test_the_real_corpora_read_whole(real):
     for each in corpora:
         vowels = sum(phone[0] in "aeiou" for phone in labels(each, "phone"))
         assert (len(set(labels(each, "phone"))), len(labels(each, "syllable"))) == (39, vowels)
+
+
+def test_mboshi_has_its_times_in_seconds_and_numbered_phones(real, tmp_path):
+    name = "abiayi_2015-09-08-11-18-39_samsung-SM-T530_mdw_elicit_Dico18_1"
+    for file in real("mboshi").rglob(f"{name}.*"):
+        (tmp_path / file.name).symlink_to(file)
+    (speech,) = read_folder(tmp_path)
+    first = speech.tokens.groupby("unit")[["label", "start", "end"]].first()
+    assert first.to_numpy().tolist() == [["phn23", 3.55, 3.6], ["kyéma", 3.55, 3.79]]
+    assert "phn2" in labels(speech, "phone")
+
+
+def test_webmaus_tiers_are_words_and_phones(tmp_path):
+    canonical = [(0.1, 0.5, "d O g i")]
+    phones = [(0.0, 0.1, "<p:>"), (0.1, 0.3, "d"), (0.3, 0.5, "O")]
+    tiers = {"ORT-MAU": WORDS[:1], "KAN-MAU": canonical, "MAU": phones, "MAS": [(0.1, 0.5, "d O")]}
+    write_recording(tmp_path / "a.wav", QUIET, tiers)
+    (speech,) = read_folder(tmp_path)
+    assert [labels(speech, unit) for unit in speech.units] == [["d", "O"], ["d O"], ["doggie"]]
+
+
+def test_the_user_names_any_other_tier(tmp_path):
+    mine, usual = tmp_path / "mine", tmp_path / "usual"
+    write_recording(mine / "a.wav", QUIET, {"Ortho": WORDS, "seg": PHONES, "words": PHONES})
+    write_recording(mine / "b.wav", QUIET, {"Ann - ortho": WORDS[:1], "Bob - ortho": WORDS[2:]})
+    write_recording(usual / "a.wav", QUIET, TIERS)
+    own, other = aligned_speech(str(mine), [str(usual)], tiers=["words=ortho", "phone = seg"])
+    assert own.texts == ["Doggie hmm", "Doggie", "hmm"]
+    assert labels(own, "syllable") == labels(other, "syllable") == ["d-ao", "g-iy"]
+    with pytest.raises(InputError, match="no recording has a tier named 'orto'"):
+        aligned_speech(str(usual), tiers=["words=orto"])
+    with pytest.raises(InputError, match="tiers takes words=NAME"):
+        aligned_speech(str(usual), tiers=["ortho"])
 
 
 def test_a_tiers_prefix_is_a_speaker_only_if_there_are_several(tmp_path):

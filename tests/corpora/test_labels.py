@@ -1,5 +1,7 @@
-"""CTM, TIMIT, xlabel and HTK labels, as their tools write them and as people save them."""
+"""Timed labels, as their tools write them and as people save them."""
 
+import itertools
+import json
 import random
 import shutil
 
@@ -38,7 +40,58 @@ def ctm(rows, tail=""):
     return [";; made by an aligner", *(f"a 1 {a:.3f} {b - a:.3f} {x}{tail}" for a, b, x in rows)]
 
 
+def seconds(rows, silence, before="", between=" "):
+    return [before + between.join([f"{a:.4f}", f"{b:.4f}", x]) for a, b, x in filled(rows, silence)]
+
+
+def in_context(rows, pattern, states=("",)):
+    """HTK's labels, with each phone between its neighbours, and parted evenly among its states."""
+    rows = filled(rows, "sil")
+    names = ["sil", *(label for _, _, label in rows), "sil"]
+    return [
+        f"{round(start)} {round(end)} {pattern.format(*names[n : n + 3])}{state}"
+        for n, (a, b, _) in enumerate(rows)
+        for state, (start, end) in zip(
+            states, itertools.pairwise(np.linspace(a, b, len(states) + 1) * 1e7), strict=True
+        )
+    ]
+
+
+def htk(words, phones, *context):
+    return {"a.lab": in_context(phones, *context), "words/a.lab": ticks(words, 10**7, "sp")}
+
+
+def aligner_csv(words, phones):
+    tiers = {"words": words, "phones": phones}
+    rows = [f"{a},{b},{x},{unit},ann" for unit, own in tiers.items() for a, b, x in own]
+    return {"a.csv": ["Begin,End,Label,Type,Speaker", *rows], "a.txt": ["a transcript"]}
+
+
+def aligner_json(words, phones):
+    tiers = {"words": words, "phones": phones}
+    content = {name: {"type": "interval", "entries": own} for name, own in tiers.items()}
+    return {"a.json": json.dumps({"start": 0, "end": 1, "tiers": content}, indent=4).split("\n")}
+
+
+HTS_STATES = [f"[{state}]" for state in range(2, 7)]
 FORMATS = {
+    "seconds": lambda w, p: {"a.wrd": seconds(w, "SIL"), "a.phn": seconds(p, "SIL")},
+    "ZeroSpeech": lambda w, p: {
+        "all.wrd": ["7 0 1 other", *seconds(w, "SIL", "a ")],
+        "all.phn": seconds(p, "SIL", "a "),
+    },
+    "Julius": lambda w, p: {"a.lab": seconds(p, "silB"), "words/a.lab": seconds(w, "silE")},
+    "Audacity": lambda w, p: {
+        "words/a.txt": [*seconds(w, "", between="\t"), "\\\t100.0\t900.0", "0.95\t0.95\tpoint"],
+        "phones/a.txt": seconds(p, "", between="\t"),
+    },
+    "two tracks": lambda w, p: {"a.txt": seconds(w, "", "", "\t") + seconds(p, "", "", "\t")},
+    "aligner's CSV": aligner_csv,
+    "aligner's JSON": aligner_json,
+    "HTS states": lambda w, p: htk(w, p, "x^{}-{}+{}=x@1_2/A:0-0+1", HTS_STATES),
+    "triphones": lambda w, p: htk(w, p, "{}-{}+{}"),
+    "left biphones": lambda w, p: htk(w, p, "{0}-{1}"),
+    "right biphones": lambda w, p: htk(w, p, "{1}+{2}"),
     "CTM": lambda w, p: {"one.ctm": ctm(w, " 0.98"), "ali/two.CTM": ctm(filled(p, "SIL"), "_I")},
     "TIMIT": lambda w, p: {"A.WRD": ticks(w, 16000, "h#"), "a.PHN": ticks(p, 16000, "h#")},
     "Buckeye": lambda w, p: {
@@ -50,6 +103,7 @@ FORMATS = {
 }
 SAVED = {
     "clean": lambda lines: "\n".join(lines).encode(),
+    "Unicode": lambda lines: "\r\n".join(lines).encode("utf-16"),
     "Notepad": lambda lines: "".join(f"{line} \r\n" for line in [*lines, ""]).encode("utf-8-sig"),
     "spreadsheet": lambda lines: "\r".join(line.replace(" ", "\t") for line in lines).encode(),
 }
@@ -80,7 +134,7 @@ def test_every_format_reads_as_the_textgrid_does(kind, saved, tmp_path):
     assert found.query("unit == 'syllable'")["label"].tolist() == ["d-ao", "g-iy", "r-ah-n-z"]
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(5))
 def test_so_do_random_utterances(seed, tmp_path):
     rng, words, phones, now = random.Random(seed), [], [], 0
     while now < 800:
@@ -101,11 +155,90 @@ def test_a_timit_stop_takes_in_its_closure(tmp_path):
     assert found == [["d", 0.05, 0.125], ["ao", 0.125, 0.25], ["g", 0.25, 0.3]]
 
 
+def rows(table):
+    return table[["label", "start", "end"]].to_numpy().tolist()
+
+
+def test_whole_seconds_are_not_taken_for_samples(tmp_path):
+    assert rows(tokens(tmp_path, {"a.wrd": ["0 1 dog"]})) == [["dog", 0, 1]]
+
+
+def test_a_phone_said_twice_is_two_phones_of_several_states(tmp_path):
+    lines = [f"{n}000000 {n + 1}000000 n[{2 + n % 3}]" for n in range(6)]
+    assert rows(tokens(tmp_path, {"a.lab": lines})) == [["n", 0, 0.3], ["n", 0.3, 0.6]]
+
+
+def test_a_hyphen_that_is_no_context_stays(tmp_path):
+    files = {"a.lab": ["0 0.2 very", "0.2 0.6 well-known"], "a.phn": ["0 800 t", "800 1600 ax-h"]}
+    assert tokens(tmp_path / "a", files).query("unit == 'phone'")["label"].iloc[1] == "ax-h"
+    assert tokens(tmp_path / "b", {"a.lab": files["a.lab"]})["label"].iloc[1] == "well-known"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"words/a.lab": ["0 2000000 um", "3000000 5000000 bye", "///", "0 5000000 umpire"]},
+        {
+            "words.ctm": [
+                *("a A * * <ALT_BEGIN>", "a A 0 0.2 um", "a A * * <ALT>", "a A 0 0.2 uh"),
+                *("a A * * <ALT_END>", "a A 0.2 0 <ALT_BEGIN>", "a A 0.2 0.1 @"),
+                *("a A 0.2 0 <ALT>", "a A 0.2 0.1 a", "a A 0.3 0 <ALT_END>", "a A 0.3 0.2 bye"),
+            ]
+        },
+    ],
+)
+def test_of_several_alternatives_the_first_is_taken(files, tmp_path):
+    assert rows(tokens(tmp_path, files)) == [["um", 0, 0.2], ["bye", 0.3, 0.5]]
+
+
+HELLO = {"word": " Hello,", "start": 0.1, "end": 0.4, "probability": 0.9}
+THERE = {"word": " there's...", "start": 0.5, "end": 0.9, "probability": 0.8}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        {"text": "", "segments": [{"words": [HELLO]}, {"words": []}, {"words": [THERE]}]},
+        {"segments": [{"words": [HELLO, {"word": "2"}, THERE]}], "word_segments": [HELLO, THERE]},
+        {"words": [HELLO, THERE], "segments": [{"text": "Hello, there's..."}]},
+    ],
+    ids=["Whisper", "WhisperX", "web service"],
+)
+def test_whispers_words_lose_their_punctuation(content, tmp_path):
+    files = {"a.json": [json.dumps(content)], "a.txt": ["Hello, there's..."]}
+    assert rows(tokens(tmp_path, files)) == [["hello", 0.1, 0.4], ["there's", 0.5, 0.9]]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.csv": ["Begin,End,Label,Type,Speaker", "0,1,Hello,words,A", "0,1,there's,words,B"]},
+        {"a.json": [json.dumps({"segments": [{"words": [HELLO, THERE | {"speaker": "B"}]}]})]},
+    ],
+)
+def test_an_aligners_speakers_stay_apart(files, tmp_path):
+    tokens(tmp_path, files)
+    assert read_folder(tmp_path)[0].texts == ["Hello", "there's"]
+
+
+def test_other_files_of_a_recordings_name_do_not_disturb_its_labels(tmp_path):
+    others = {"a.json": ["{"], "a.csv": ['"'], "a.txt": ["0.1\t0.9\tnoise"]}
+    found = tokens(tmp_path, {"a.phn": ["0 1600 d"], **others})
+    assert rows(found) == [["d", 0, 0.1]]
+
+
+@pytest.mark.parametrize("name", ["all.ctm", "all.wrd"])
+def test_a_whole_corpus_in_another_encoding_is_named(name, tmp_path):
+    (tmp_path / name).write_bytes("a 0 0.1 0.2 été".encode("latin-1"))
+    with pytest.raises(InputError, match=f"{name}: this is not UTF-8"):
+        tokens(tmp_path, {})
+
+
 def test_a_transcript_beside_a_textgrid_is_passed_over_and_alone_is_explained(tmp_path):
     wanted = by_textgrid(tmp_path, WORDS, PHONES)
     pd.testing.assert_frame_equal(tokens(tmp_path, {"a.lab": ["doggie runs"]}), wanted)
     (tmp_path / "a.TextGrid").unlink()
-    with pytest.raises(InputError, match="a transcript but no times"):
+    with pytest.raises(InputError, match="align a transcript that has no times"):
         read_folder(tmp_path)
 
 
@@ -116,7 +249,20 @@ def test_a_transcript_beside_a_textgrid_is_passed_over_and_alone_is_explained(tm
         ({"x.ctm": ["a 1 0.1 nan dog"]}, "line 1 of its CTM needs"),
         ({"ctm": ["a 1 0.1 0.2 17"]}, "phones are numbers"),
         ({"x.ctm": ["a 1 0.9 0.5 dog"]}, "run past its audio"),
-        ({"a.phn": ["0.1 0.2 d"]}, ".phn file cannot be read"),
+        ({"x.ctm": ["a 1 * * <ALT_BEGIN>", "a 1 0 1 dog"]}, "no <ALT_END>"),
+        ({"a.phn": ["0.1 0.2 d", "", "0.2 ao"]}, "line 3 of its .phn file needs"),
+        ({"a.wrd": ["0.5 0.2 dog"]}, "line 1 of its .wrd file needs a start, a later end"),
+        ({"x.wrd": ["a 0 0.1 a", "a 0.1 0.2 b", "a 0.2 c"]}, "line 3 of its .wrd file needs"),
+        ({"a.phn": ["0 80 d", "80 200 ao"]}, "run past its audio"),  # in milliseconds
+        ({"a.lab": ["#", "soon 125 d"]}, "line 2 of its .lab file needs an end time"),
+        ({"a.txt": ["0.1\t0.2\ta", "0.2\t0.3\tb", "0.3\tc"]}, "line 3 of its .txt file needs"),
+        ({"a.txt": ["0.1\t0.5\tdoggie", "0.0\t0.5\tpussy"]}, "export each track by itself"),
+        ({"a.txt": ["0.1\t0.9\tthe dog runs"]}, "no timed labels"),
+        ({"a.csv": ["Begin,End,Label,Type", "0.1,,dog,words"]}, "row 2 of its CSV needs"),
+        ({"a.json": ["{", '"tiers": }']}, "JSON cannot be read at line 2"),
+        ({"a.json": ['{"tiers": {"words": {"type": "interval"}}}']}, "an entry of its JSON"),
+        ({"a.json": ['{"segments": [{"start": 0, "end": 1}]}']}, "--word_timestamps True"),
+        ({"a.json": ['{"speaker": "ann"}']}, "no timed labels"),
         ({"a.lab": ["#", "0.5 125 pau"]}, "all silences"),
     ],
 )

@@ -12,6 +12,11 @@ from firstwords.corpora.pictures import Picture
 
 UNITS = ("phone", "syllable", "word")
 NO_VOWEL = "the word has no vowel, and so no syllable"
+UNKNOWN_PHONE = "the word has a phone that is neither ARPAbet nor IPA, and so no syllable"
+UNKNOWN_NOTATION = (
+    "the phones are neither ARPAbet nor IPA, so their vowels are not known: convert them, or "
+    "add a tier of syllables"
+)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """A user's folder of files, a few of which may be bad."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -27,8 +28,9 @@ def is_readable(file: Path) -> bool:
 def require_most(left_out: Sequence[tuple[str, str]], total: int, what: str) -> None:
     """Refuse a corpus if most of its items are left out, and name the commonest reason."""
     if len(left_out) > total / 2:
-        ((why, _),) = Counter(why for _, why in left_out).most_common(1)
-        example = next(item for item, reason in left_out if reason == why)
+        kinds = [re.sub(r"\d+", "", why) for _, why in left_out]  # whatever line they name
+        ((commonest, _),) = Counter(kinds).most_common(1)
+        example, why = left_out[kinds.index(commonest)]
         raise InputError(
             f"{len(left_out):,} of {total:,} {what} cannot be used, such as {example}: {why}"
         )

@@ -1,28 +1,35 @@
-"""The times of a recording's units, from TextGrid, CTM, TIMIT, xlabel or HTK files."""
+"""The timed labels in some files, as each recording's phones, syllables and words."""
 
 import functools
-import math
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
+from firstwords.corpora import label_lines
+from firstwords.corpora.aligner_output import read_csv, read_json
 from firstwords.corpora.flite import Span
+from firstwords.corpora.label_lines import Channels, Recordings, kind_of
 from firstwords.corpora.phones import is_arpabet, phone_types
-from firstwords.corpora.text import read_lines
 from firstwords.corpora.textgrids import read_textgrid
+from firstwords.corpora.tiers import TierNames
 from firstwords.errors import InputError, require
 
-_TIMIT_RATE, _HTK_RATE = 16_000, 10_000_000
-_NO_UNIT = re.compile(r"!?sil|sp|spn|nsn|pau|ssil|epi|h#|<.*>|\[.*\]|\{.+\}|\+.+\+", re.IGNORECASE)
+_NO_UNIT = re.compile(
+    r"!?sil|sp|spn|nsn|pau|ssil|epi|h#|<.*>|\[.*\]|\{.+\}|\+.+\+"
+    r"|(?-i:silB|silE)"  # Julius
+    r"|!enter|!exit|!null|!?sent[-_](start|end)",  # HTK
+    re.IGNORECASE,
+)
 _UNITS = {"phone": "phon|phn", "syllable": "syl", "word": "word|wrd"}
+_TIERED = {".textgrid": read_textgrid, ".csv": read_csv, ".json": read_json}
+# A recording's labels come from the first of these kinds of file that gives it any.
+_PREFERENCE = [(".textgrid",), label_lines.SUFFIXES, (".csv",), (".json",), (".txt",)]
 Speakers = list[list[Span]]
-Row = tuple[str, float, float]
-Channels = list[list[Row]]
 
 
 class Labels(NamedTuple):
@@ -30,52 +37,93 @@ class Labels(NamedTuple):
 
     file: Path
     recording: str
-    read: Callable[[], Speakers]
+    read: Callable[[TierNames], Speakers]
 
 
 def all_labels(files: Iterable[Path]) -> list[Labels]:
-    """The labels that some files hold. A CTM can hold those of many recordings."""
-    labels, groups = [], defaultdict(list)
+    """The labels that some files hold. A CTM or a ZeroSpeech file holds many recordings'."""
+    labels = []
+    groups: dict[Path, list[tuple[Path, str, Channels | str]]] = defaultdict(list)
     for file in files:
-        kind = file.suffix.lower()
-        if kind == ".textgrid":
-            labels.append(Labels(file, file.stem, functools.partial(read_textgrid, file)))
-        elif kind in (".phn", ".wrd", ".lab", ".phones", ".words", ".ctm") or file.name == "ctm":
-            for name, read in _rows(file).items():
-                # Files of one recording each are too short to tell phones from words alone.
-                group = file.parent / f"*{kind}" if name == file.stem else file
-                groups[group].append((file, name, read))
-    for group, own in groups.items():
-        channels = (rows for *_, read in own if isinstance(read, list) for rows in read)
-        unit = _unit(group, [label for rows in channels for label, _, _ in rows])
-        labels += [Labels(*each[:2], functools.partial(_spans, unit, each[2])) for each in own]
+        kind = kind_of(file)
+        recordings: Recordings = {}
+        if kind in _TIERED:
+            labels.append(Labels(file, file.stem, functools.partial(_from_tiers, file)))
+        elif kind in label_lines.SUFFIXES:
+            recordings = label_lines.read_recordings(file)
+        elif kind == ".txt":
+            tracks = _audacity_tracks(file)
+            if isinstance(tracks, list) and len(tracks) > 1:
+                labels.append(Labels(file, file.stem, functools.partial(_from_tracks, tracks)))
+            else:
+                recordings = {file.stem: tracks}
+        for name, channels in recordings.items():
+            # Files of one recording each are too short to tell phones from words alone.
+            group = file.parent / f"*{kind}" if name == file.stem else file
+            groups[group].append((file, name, channels))
+    for group, members in groups.items():
+        readable = (rows for *_, read in members if isinstance(read, list) for rows in read)
+        unit = _unit(group, [each.label for rows in readable for each in rows])
+        for file, name, channels in members:
+            labels.append(Labels(file, name, functools.partial(_from_channels, unit, channels)))
     return labels
 
 
-def _spans(unit: str, read: Channels | str) -> Speakers:
-    if isinstance(read, str):
-        raise InputError(read)
-    numbered = any(read) and all(label.isdigit() for rows in read for label, _, _ in rows)
-    require(not numbered or unit == "word", "its phones are numbers: name them, as int2sym.pl does")
-    return [[Span(unit, *row) for row in rows] for rows in read]
+def speakers(sources: Sequence[Labels], names: TierNames) -> Speakers:
+    """Each speaker's tokens in order of time, with no silences or unknown words."""
+    for kinds in _PREFERENCE:
+        own = [source for source in sources if kind_of(source.file) in kinds]
+        merged = _merged(own[:1] if kinds[0] in _TIERED else own, names)
+        if merged:
+            require(any(merged), "its labels are all silences or unknown words")
+            return [sorted(spans, key=lambda span: span.start) for spans in merged if spans]
+    raise InputError(
+        "it has no timed labels: align a transcript that has no times, as the manual shows"
+    )
 
 
-def speakers(sources: Sequence[Labels]) -> Speakers:
-    """Each speaker's tokens in order of time, with no silences or unknown words.
-
-    A TextGrid stands alone. Otherwise each unit comes from the first file that has it.
-    """
-    grids = [each for each in sources if each.file.suffix.lower() == ".textgrid"]
+def _merged(sources: Sequence[Labels], names: TierNames) -> Speakers:
+    """Each unit comes from the first file that has it."""
     merged: dict[int, list[Span]] = defaultdict(list)
     units: set[str] = set()
-    for source in grids[:1] or sources:
-        read = source.read()
-        for number, spans in enumerate(read):
-            merged[number] += [span for span in _cleaned(spans) if span.unit not in units]
+    for source in sources:
+        read = source.read(names)
+        for speaker, spans in enumerate(read):
+            merged[speaker] += [span for span in _cleaned(spans) if span.unit not in units]
         units |= {span.unit for spans in read for span in spans}
-    require(units or grids, "it has a transcript but no times: align it, as the manual shows")
-    require(any(merged.values()), "its labels are all silences or unknown words")
-    return [sorted(spans, key=lambda span: span.start) for spans in merged.values() if spans]
+    return list(merged.values())
+
+
+def _from_tiers(file: Path, names: TierNames) -> Speakers:
+    tiers = _TIERED[kind_of(file)](file)
+    return names.speakers(tiers) if tiers or kind_of(file) == ".textgrid" else []
+
+
+def _from_channels(unit: str, channels: Channels | str, _: TierNames) -> Speakers:
+    if isinstance(channels, str):
+        raise InputError(channels)
+    numbered = any(channels) and all(each.label.isdigit() for rows in channels for each in rows)
+    require(not numbered or unit == "word", "its phones are numbers: name them, as int2sym.pl does")
+    return [[Span(unit, *each) for each in rows] for rows in channels]
+
+
+def _audacity_tracks(file: Path) -> Channels | str:
+    try:
+        return label_lines.read_audacity(file)
+    except InputError as error:
+        return str(error)
+
+
+def _from_tracks(tracks: Channels, _: TierNames) -> Speakers:
+    """Audacity does not export its tracks' names, so only their labels can tell them apart."""
+    units = [_unit(Path(), [each.label for each in track]) for track in tracks]
+    require(
+        sorted(units) == ["phone", "word"],
+        "its .txt file goes back in time, but is not one track of words and one of phones: "
+        "export each track by itself, to a folder named words, syllables or phones",
+    )
+    named = zip(units, tracks, strict=True)
+    return [[Span(unit, *each) for unit, track in named for each in track]]
 
 
 def _cleaned(spans: Iterable[Span]) -> Iterator[Span]:
@@ -104,86 +152,3 @@ def _unit(file: Path, labels: Sequence[str]) -> str:
     # A character of Chinese or Japanese stands for several phones.
     letters = 3 * kinds.count("Lo") + kinds.count("Ll") + kinds.count("Lu")
     return named[0] if named else "phone" if letters < 2.2 * len(labels) else "word"
-
-
-def _number(text: str) -> float:
-    """A time, which a spreadsheet may have given a decimal comma."""
-    if not math.isfinite(number := float(text.replace(",", "."))):
-        raise ValueError(text)
-    return number
-
-
-def _rows(file: Path) -> Mapping[str, Channels | str]:
-    """For each recording in a file, the labels of each of its channels, or what is wrong."""
-    kind = file.suffix.lower() or ".ctm"
-    try:
-        lines = read_lines(file)
-        return (
-            _ctm(lines) if kind == ".ctm" else {file.stem: _columns([*filter(None, lines)], kind)}
-        )
-    except ValueError:
-        return {file.stem: f"its {kind} file cannot be read as CTM, TIMIT, xlabel or HTK labels"}
-
-
-def _ctm(lines: Sequence[str]) -> dict[str, Channels | str]:
-    """Rows of `recording channel start duration label`. Each channel is a speaker."""
-    found: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
-    faults = {}
-    for number, line in enumerate(lines, start=1):
-        name, *fields = line.split() or [";;"]
-        if not name.startswith(";;"):
-            # Flickr Audio says photo.jpg_#0 for photo_0.wav, and Kaldi marks a phone's place.
-            name = re.sub(r"(?i)\.jpg(?=_#)|#(?=\d$)|\.(wav|flac|ogg|mp3|sph)$", "", name)
-            try:
-                channel, start, duration, label, *_ = fields
-                times = _number(start), round(_number(start) + _number(duration), 9)
-                found[name][channel].append((re.sub(r"_[BIES]$", "", label), *times))
-            except ValueError:
-                faults[name] = (
-                    f"line {number} of its CTM needs a channel, start, duration and label"
-                )
-    return {**{name: [own[c] for c in sorted(own)] for name, own in found.items()}, **faults}
-
-
-def _columns(lines: list[str], kind: str) -> Channels:
-    """A file of one label a line. A `.lab` that is only a transcript gives nothing."""
-    if "#" in lines:
-        return [list(_xlabel(lines[lines.index("#") + 1 :], buckeye=kind == ".phones"))]
-    if kind != ".lab":
-        return [_with_closures([_timed(line, _TIMIT_RATE) for line in lines])]
-    if lines and re.match(r"\d+\s+\d+\s+\S", lines[0]):
-        return [[_timed(line, _HTK_RATE) for line in lines]]
-    return []
-
-
-def _timed(line: str, rate: int) -> Row:
-    """`start end label`, in whole ticks. A full-context label has its phone between - and +."""
-    start, end, label, *_ = line.split()
-    inner = re.search(r"-([^-+]+)\+", label)
-    return inner[1] if inner else label, int(start) / rate, int(end) / rate
-
-
-def _xlabel(lines: Sequence[str], buckeye: bool) -> Iterator[Row]:
-    """`end colour label`, where each starts as the last ends. Buckeye's noises are in capitals."""
-    start = 0.0
-    for line in lines:
-        end, *words = line.partition(";")[0].split()
-        label = " ".join(words[1:]).removesuffix("+1")
-        if not (buckeye and label.isupper() and len(label.rstrip("012")) > 2):
-            yield label, start, _number(end)
-        start = max(start, _number(end))
-
-
-def _with_closures(rows: Sequence[Row]) -> list[Row]:
-    """TIMIT's stops, each with its closure as one phone.
-
-    >>> _with_closures([("tcl", 0, 1), ("ch", 1, 2), ("kcl", 2, 3), ("t", 3, 4)])
-    [('ch', 0, 2), ('k', 2, 3), ('t', 3, 4)]
-    """
-    joined: list[Row] = []
-    closed = ""
-    for label, start, end in rows:
-        released = {"ch": "t", "jh": "d"}.get(label, label) == closed
-        closed = label[0] if re.fullmatch("[ptkbdg]cl", label) else ""
-        joined.append((closed or label, joined.pop()[1] if released else start, end))
-    return joined

@@ -15,39 +15,46 @@ from firstwords.corpora.flite import SAMPLE_RATE, speakable
 from firstwords.corpora.picture_book import picture_book
 from firstwords.corpora.speech_folders import read_folder
 from firstwords.corpora.synthesis import shards, speech
+from firstwords.corpora.tiers import TierNames
 from firstwords.errors import require
 
 SYNTHETIC = {"picture_book": picture_book, "flickr8k": flickr8k}
 
 
 def aligned_speech(
-    name: str, others: Sequence[str] = (), *, utterances: int = 0
+    name: str, others: Sequence[str] = (), *, utterances: int = 0, tiers: Sequence[str] = ()
 ) -> list[AlignedSpeech]:
     """Corpora by name or folder, each cut down to so many `utterances` unless that is 0.
 
     A name is `picture_book` or `flickr8k`, for its test captions, or a folder in the data folder.
     A folder can give more than one corpus: see `read_folder`. `others` may hold `auto`, for
-    `arctic` and `librispeech` where they are present, and `none`.
+    `arctic` and `librispeech` where they are present, and `none`. `tiers` names tiers that are not
+    called words, syllables or phones, as in `["words=ortho", "phones=segments"]`.
     """
     require(name not in ("auto", "none"), f"corpus must name one corpus, and not {name!r}")
-    return aligned_corpora([name, *others], utterances)
+    return aligned_corpora([name, *others], utterances, tiers)
 
 
-def aligned_corpora(listed: Sequence[str], utterances: int = 0) -> list[AlignedSpeech]:
+def aligned_corpora(
+    listed: Sequence[str], utterances: int = 0, tiers: Sequence[str] = ()
+) -> list[AlignedSpeech]:
     """The same, for a list that may come to nothing."""
     require(utterances >= 0, f"utterances must be 0, for all, or more, not {utterances}")
     present = [each for each in ("arctic", "librispeech") if downloads.folder(each).is_dir()]
     names = [n for other in listed for n in {"auto": present, "none": []}.get(other, [other])]
     places = dict.fromkeys(each if each in SYNTHETIC else _folder(each) for each in names)
+    tier_names = TierNames(tiers)
     corpora: list[AlignedSpeech] = []
     for place in places:
         if isinstance(place, Path):
-            found = [_thinned(corpus, utterances) for corpus in read_folder(place)]
+            found = [_thinned(corpus, utterances) for corpus in read_folder(place, tier_names)]
         else:
             found = [spoken(SYNTHETIC[place](), utterances)]
         for corpus in found:
             taken = corpus.name in [each.name for each in corpora]
             corpora.append(replace(corpus, name=corpus.name + f" ({len(corpora) + 1})" * taken))
+    unmet = " or ".join(map(repr, sorted(tier_names.unmet)))
+    require(not unmet, f"no recording has a tier named {unmet}: check the names in tiers")
     return corpora
 
 

@@ -7,16 +7,19 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from firstwords.corpora.aligned import NO_VOWEL, AlignedSpeech
+from firstwords.corpora.aligned import AlignedSpeech
 from firstwords.corpora.audio import Recording
 from firstwords.corpora.cutting import utterances
 from firstwords.corpora.decoded import durations
-from firstwords.corpora.files import require_most
+from firstwords.corpora.files import files_under, require_most
 from firstwords.corpora.flite import Span
+from firstwords.corpora.label_lines import kind_of
 from firstwords.corpora.labels import Labels, speakers
 from firstwords.corpora.pairing import AUDIO, paired
 from firstwords.corpora.phones import phone_types
 from firstwords.corpora.syllables import syllabify
+from firstwords.corpora.text import read_lines
+from firstwords.corpora.tiers import TierNames
 from firstwords.errors import InputError, require
 from firstwords.progress import track
 
@@ -26,7 +29,7 @@ _NAMESAKE = re.compile(
 )
 
 
-def read_folder(folder: Path) -> list[AlignedSpeech]:
+def read_folder(folder: Path, tiers: TierNames | None = None) -> list[AlignedSpeech]:
     """All that lies under a folder, and then apart, each speaker who has lent flite a voice."""
     name, groups = folder.resolve().name, defaultdict(list)
     for audio, labels in paired(folder):
@@ -42,12 +45,23 @@ def read_folder(folder: Path) -> list[AlignedSpeech]:
         elif others:
             about += f" that are not of speaker {others}"
         label = f"{name}, {voice}" if voice and voice != name else name
-        corpora.append(_corpus(label, about, folder, pairs))
+        corpora.append(_corpus(label, about, folder, pairs, tiers or TierNames()))
     return corpora
 
 
+def _require_text(folder: Path) -> None:
+    """A whole corpus's labels that cannot be decoded name no recording, so report the file."""
+    for file in files_under(folder):
+        if kind_of(file) in (".ctm", ".phn", ".wrd"):
+            read_lines(file)
+
+
 def _corpus(
-    name: str, description: str, folder: Path, pairs: list[tuple[Path, list[Labels]]]
+    name: str,
+    description: str,
+    folder: Path,
+    pairs: list[tuple[Path, list[Labels]]],
+    tiers: TierNames,
 ) -> AlignedSpeech:
     found: list[tuple[Recording, list[Span]]] = []
     left_out, lengths = [], durations([audio for audio, labels in pairs if labels])
@@ -55,9 +69,11 @@ def _corpus(
         try:
             require(labels, "it has no TextGrid or other labels of its own")
             require(lengths[audio], "its audio cannot be read")
-            found += utterances(audio, lengths[audio], speakers(labels))
+            found += utterances(audio, lengths[audio], speakers(labels, tiers))
         except InputError as error:
             left_out.append((audio.relative_to(folder).as_posix(), str(error)))
+    if not found:
+        _require_text(folder)
     require_most(left_out, len(pairs), f"recordings in {folder}")
     rows = [(number, *span) for number, (_, spans) in enumerate(found) for span in spans]
     tokens = pd.DataFrame(rows, columns=["utterance", *Span._fields])
@@ -68,7 +84,7 @@ def _corpus(
     if (phones & unmarked).any() and (words & unmarked).any():
         syllables, failed = syllabify(tokens[unmarked])
         tokens = pd.concat([tokens, syllables]).sort_values("utterance", kind="stable")
-        left_out += [(word, NO_VOWEL) for word in failed]
+        left_out += failed
     return AlignedSpeech(
         name,
         description,
