@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import numpy as np
 import pytest
 import torch
@@ -6,7 +9,7 @@ from reference.planted import Sound
 
 from firstwords.analysis.listeners import LOG_MEL, grounded
 from firstwords.analysis.modules import module_listener, untrained_twin
-from firstwords.analysis.subjects import subject, subjects
+from firstwords.analysis.subjects import from_module, subject, subjects
 from firstwords.errors import InputError
 from firstwords.grounding.encoders import speech_encoder
 from firstwords.grounding.model import GroundedModel, embed_speech
@@ -107,6 +110,23 @@ def test_a_click_maps_back_to_its_time_in_a_transformer(family, settings, tiny):
     assert hear(model.untrained, SILENCE[:100]).layers[0].lengths.tolist() == [1]
 
 
+def test_a_folder_saved_by_transformers_5_is_the_same_model(tiny):
+    folder = Path(tiny("wav2vec2", **WAV2VEC2))
+    before = subject(str(folder))
+    settings = json.loads((folder / "preprocessor_config.json").read_text())
+    (folder / "preprocessor_config.json").unlink()
+    nested = {"feature_extractor": settings, "processor_class": "Wav2Vec2Processor"}
+    (folder / "processor_config.json").write_text(json.dumps(nested))
+    assert subject(str(folder)).trained.fingerprint == before.trained.fingerprint
+
+
+def test_a_folder_with_damaged_weights_is_one_line(tiny):
+    folder = Path(tiny("wav2vec2", **WAV2VEC2))
+    (folder / "model.safetensors").write_bytes(b"cut short")
+    with pytest.raises(InputError, match="save the model there again"):
+        subject(str(folder))
+
+
 def test_a_named_model_loads_the_same_each_time_and_its_twin_differs():
     first, second = (subject("facebook/wav2vec2-base-960h") for _ in range(2))
     assert first.name == "wav2vec2-base-960h"
@@ -145,6 +165,37 @@ def test_a_users_file_is_loaded_and_a_change_in_what_it_imports_is_noticed(tmp_p
         "mine",
         "mine (2)",
     ]
+
+
+class Remembering(torch.nn.Module):
+    """It makes a tensor at its first call and keeps it, as tables of positions do."""
+
+    def __init__(self):
+        super().__init__()
+        self.filters, self.window = torch.nn.Conv1d(1, 4, 320, 160), None
+        self.largest = self.filters.weight.max()  # computed from weights, as by weight_norm
+
+    def forward(self, samples):
+        self.window = torch.ones(4) if self.window is None else self.window
+        frames = self.window * self.filters(samples[None]).T
+        return [(frames, 0.01 * torch.arange(len(frames)))]
+
+
+def test_a_users_module_is_left_as_it_was_and_can_be_trained():
+    module = Remembering()
+    model = from_module("mine", module)
+    before = hear(model.trained, CLICK).layers[0].frames
+    assert (module.training, module.window, module.filters.weight.is_cpu) == (True, None, True)
+    module(torch.tensor(CLICK))[0][0].sum().backward()
+    torch.optim.SGD(module.parameters(), lr=1).step()
+    assert not np.allclose(module(torch.tensor(CLICK))[0][0].detach(), before)
+    np.testing.assert_array_equal(hear(model.trained, CLICK).layers[0].frames, before)
+
+
+def test_so_is_one_of_our_encoders():
+    model = GroundedModel(speech_encoder("cnn0", 0.05), 3, 8)
+    hear(grounded(model), CLICK)
+    assert (model.training, model.device.type) == (True, "cpu")
 
 
 def test_a_twin_keeps_nothing_that_was_learned():

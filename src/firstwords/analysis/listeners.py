@@ -1,5 +1,6 @@
 """The interface between a speech model and the analyses: sound in, frames and their times out."""
 
+import copy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -76,6 +77,7 @@ LOG_MEL = Listener(_input, _SOURCE, _features, first_layer=0)
 
 def grounded(model: GroundedModel) -> Listener:
     """One of our encoders, with the embeddings that it matches to pictures."""
+    model = copy.deepcopy(model)  # The caller's stays on its device, and can be trained further.
 
     @torch.inference_mode()
     def respond(features: Sequence[np.ndarray]) -> Response:

@@ -11,7 +11,8 @@ import numpy as np
 from sklearn.preprocessing import normalize
 
 from firstwords.corpora.aligned import AlignedSpeech
-from firstwords.errors import InputError, require
+from firstwords.errors import require
+from firstwords.hub import loading
 from firstwords.store import Arrays, Stored
 
 SPACY = "en_core_web_lg"
@@ -51,10 +52,8 @@ def _sentences(texts: Sequence[str], sbert: str, files: Sequence[Path]) -> Array
     """If the model is a folder, its `files` put its content into the key."""
     from sentence_transformers import SentenceTransformer
 
-    try:
+    with loading("sbert", sbert):
         encoder = SentenceTransformer(sbert)
-    except OSError as error:
-        raise InputError(f"cannot load sbert {sbert!r}: check the name and the network") from error
     embeddings = encoder.encode(list(texts), normalize_embeddings=True, show_progress_bar=False)
     return {"embeddings": embeddings}
 
@@ -72,12 +71,8 @@ def meanings_of(speech: AlignedSpeech, *, vectors: str = SPACY, sbert: str = SBE
 def _tagger() -> Any:
     import spacy
 
-    try:
+    with loading("the tagger", SPACY, f"run 'python -m spacy download {SPACY}'"):
         return spacy.load(SPACY, exclude=["parser", "ner", "lemmatizer"])
-    except OSError as error:
-        raise InputError(
-            f"the tagger is missing: run 'python -m spacy download {SPACY}'"
-        ) from error
 
 
 def content_types(speech: AlignedSpeech, tags: Collection[str] = _CONTENT) -> set[str]:
@@ -124,12 +119,10 @@ def _vectors(source: str | Path, words: Sequence[str], tagger: Any) -> Any:
         if known:
             vectors.add_vectors(known, [tagger.vocab.get_vector(word) for word in known])
         return vectors
-    try:
+    mend = f"give {SPACY}, a word2vec file, or a gensim download within reach"
+    with loading("the vectors", str(source), mend):
         if isinstance(source, Path):
             return KeyedVectors.load_word2vec_format(source, binary=".bin" in source.suffixes)
         import gensim.downloader
 
         return gensim.downloader.load(source)
-    except (OSError, ValueError, EOFError) as error:
-        choices = f"{SPACY}, a word2vec file, or a gensim download within reach"
-        raise InputError(f"cannot load the vectors {str(source)!r}: give {choices}") from error

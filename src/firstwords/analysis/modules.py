@@ -23,10 +23,11 @@ def module_listener(module: nn.Module, identity: object = None) -> Listener:
     """Listen with a module that maps one utterance's samples to each layer's `(frames, seconds)`.
 
     Its results are stored under its weights and its `identity`. With none, its response to a fixed
-    noise stands in, so that a change in its code or settings is noticed.
+    noise stands in, so that a change in its code or settings is noticed. The module is moved to
+    the best device and put in evaluation mode, so give a copy of one that is in other use.
     """
 
-    @torch.inference_mode()
+    @torch.no_grad()
     def respond(sounds: Sequence[np.ndarray]) -> Response:
         device = best_device()
         module.to(device).eval()
@@ -86,10 +87,24 @@ def seeded(seed: int) -> Iterator[None]:
         yield
 
 
+def detached_copy(module: nn.Module) -> nn.Module:
+    """A copy that shares nothing with the module.
+
+    `deepcopy` alone refuses a tensor that was computed from weights, such as `weight_norm` keeps.
+    """
+    computed = {
+        id(value): value.detach().clone()
+        for part in module.modules()
+        for value in [*vars(part).values(), *part.buffers(recurse=False)]
+        if isinstance(value, torch.Tensor) and not value.is_leaf
+    }
+    return copy.deepcopy(module, computed)
+
+
 @torch.no_grad()
 def untrained_twin(module: nn.Module, seed: int) -> nn.Module:
     """A copy with each part reset. A weight that no part resets has its values shuffled."""
-    twin = copy.deepcopy(module).cpu()
+    twin = detached_copy(module).cpu()
     learned = [(w, w.clone()) for w in twin.parameters() if w.is_floating_point()]
     with seeded(seed):
         for weight, _ in learned:

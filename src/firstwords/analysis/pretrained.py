@@ -9,8 +9,9 @@ from torch import Tensor, nn
 from firstwords.analysis.listeners import Listener
 from firstwords.analysis.modules import module_listener, seeded
 from firstwords.corpora.flite import SAMPLE_RATE
-from firstwords.errors import InputError, require
+from firstwords.errors import require
 from firstwords.fingerprints import source_digest
+from firstwords.hub import loading
 
 _SOURCE = source_digest(__name__)
 # The weight that fills masked frames serves training alone, and many files lack it.
@@ -52,11 +53,10 @@ class _HiddenStates(nn.Module):
 
 def pretrained(name: str, seed: int) -> tuple[Listener, Listener]:
     """A model by its name or folder, and the same network with the weights that it starts from."""
-    from transformers import AutoConfig, AutoFeatureExtractor, AutoModel, logging
+    from transformers import AutoConfig, AutoFeatureExtractor, AutoModel
 
-    verbosity, safe = logging.get_verbosity(), {"trust_remote_code": False}
-    logging.set_verbosity_error()  # It would tell of the heads that we leave off.
-    try:
+    safe = {"trust_remote_code": False}
+    with loading("the model", name):
         family = AutoConfig.from_pretrained(name, **safe).model_type
         require(
             family in FAMILIES, f"{name} is a {family} model: give one of {', '.join(FAMILIES)}"
@@ -65,14 +65,6 @@ def pretrained(name: str, seed: int) -> tuple[Listener, Listener]:
         trained, report = AutoModel.from_pretrained(
             name, **safe, **_NO_MASKS, output_loading_info=True
         )
-    except InputError:
-        raise
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"cannot load the model {name!r}: check the name and the network"
-        ) from error
-    finally:
-        logging.set_verbosity(verbosity)
     require(not report["missing_keys"], f"{name} lacks some of its weights: give a whole model")
     require(extractor.sampling_rate == SAMPLE_RATE, f"{name} does not take speech at 16 kHz")
     with seeded(seed):

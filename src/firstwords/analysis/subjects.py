@@ -10,7 +10,7 @@ import pandas as pd
 from torch import nn
 
 from firstwords.analysis.listeners import LOG_MEL, Listener, grounded
-from firstwords.analysis.modules import module_listener, seeded, untrained_twin
+from firstwords.analysis.modules import detached_copy, module_listener, seeded, untrained_twin
 from firstwords.analysis.pretrained import pretrained
 from firstwords.errors import require
 from firstwords.fingerprints import digest
@@ -35,8 +35,12 @@ def from_run(name: str, run: Run) -> Subject:
 
 
 def from_module(name: str, module: nn.Module, *, seed: int = 0) -> Subject:
-    """A module whose `forward(samples)` gives `(frames, seconds)` for each layer."""
-    return Subject(name, module_listener(module), module_listener(untrained_twin(module, seed)))
+    """A module whose `forward(samples)` gives `(frames, seconds)` for each layer.
+
+    A copy is analysed, so the module stays as it is, and training it further changes no result.
+    """
+    own = detached_copy(module)
+    return Subject(name, module_listener(own), module_listener(untrained_twin(own, seed)))
 
 
 def subject(name: str, *, seed: int = 0) -> Subject:
@@ -50,9 +54,11 @@ def subject(name: str, *, seed: int = 0) -> Subject:
     if script and attribute[:1] in ("", ":"):
         return _from_script(Path(f"{script}.py").expanduser(), attribute[1:] or "model", seed)
     if (path / "config.json").is_file():
+        # Since version 5, transformers saves a processor's feature extractor in the second.
+        settings = ("preprocessor_config.json", "processor_config.json")
         require(
-            (path / "preprocessor_config.json").is_file(),
-            f"{path} lacks preprocessor_config.json: save the model's feature extractor there too",
+            any((path / each).is_file() for each in settings),
+            f"{path} lacks {' or '.join(settings)}: save the model's feature extractor there too",
         )
         return Subject(path.resolve().name, *pretrained(str(path), seed))
     if path.exists():

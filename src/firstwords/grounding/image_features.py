@@ -13,6 +13,7 @@ from firstwords.corpora.pictures import Picture, pixels
 from firstwords.errors import InputError, choose, require
 from firstwords.fingerprints import digest
 from firstwords.grounding.device import best_device
+from firstwords.hub import loading
 from firstwords.mapped import Mapped, locate, pick, stored_rows
 from firstwords.progress import track
 from firstwords.store import Arrays, Stored
@@ -69,7 +70,9 @@ def _ready_made(file: Path, wanted: list[str]) -> Sequence[np.ndarray]:
 def _network(image_model: str) -> torch.nn.Module:
     import timm
 
-    network = timm.create_model(IMAGE_MODELS[image_model], pretrained=True, num_classes=0)
+    name = IMAGE_MODELS[image_model]
+    with loading("the image network", f"timm/{name}"):
+        network = timm.create_model(name, pretrained=True, num_classes=0)
     if image_model == "vgg16_fc1":
         network.pre_logits.fc2 = torch.nn.Identity()  # Stop after the first layer's ReLU.
     return network.eval().to(best_device(), memory_format=torch.channels_last)
