@@ -73,6 +73,26 @@ def mean(values: np.ndarray, groups: np.ndarray | None = None) -> Measurement:
     return estimate | {"n": int(defined.sum())}
 
 
+def share(hits: np.ndarray, groups: np.ndarray | None = None) -> Measurement:
+    """The share of trials that are hits. Those of one group are resampled together.
+
+    Resampling cannot show what a sample lacks: five hits in five would seem certain. So with few
+    hits, misses or groups, the interval is at least as wide as Wilson's.
+
+    >>> round(share(np.ones(5, bool))["low"], 3)
+    0.566
+    """
+    found, count = mean(hits.astype(float), groups), int(hits.sum())
+    units = len(hits if groups is None else np.unique(groups))
+    if min(count, len(hits) - count, units) >= FEWEST:
+        return found
+
+    from scipy.stats import binomtest  # It is slow to import, and seldom needed.
+
+    low, high = binomtest(count, len(hits)).proportion_ci(method="wilson")
+    return found | {"low": min(found["low"], float(low)), "high": max(found["high"], float(high))}
+
+
 def spread(values: Sequence[float] | np.ndarray) -> Measurement:
     """The mean of a few runs, with the lowest and the highest.
 

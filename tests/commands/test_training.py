@@ -181,7 +181,7 @@ def test_a_run_that_diverges_at_once_says_so_and_can_be_corrected(tmp_path, caps
         (lambda data: data[:-9], "is damaged"),
         (lambda data: b"", "is damaged"),
         (lambda data: data.replace(b"firstwords", b"otherwords"), "was not written by"),
-        (lambda data: data.replace(b'format\\": 1', b'format\\": 9'), "upgrade firstwords"),
+        (lambda data: data.replace(b'format\\": 2', b'format\\": 9'), "upgrade firstwords"),
     ],
 )
 def test_a_bad_model_file_is_named(damage, message, finished, tmp_path, capsys):

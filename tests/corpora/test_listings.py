@@ -79,6 +79,63 @@ def test_a_csv_as_spreadsheets_save_it(saved, prefix, home):
     assert corpus.description == "the pictures of mine.csv, with captions spoken by flite"
 
 
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize(
+    "above",
+    [
+        "Field trip\n\n",
+        "Notes: an image, a caption; and more\nimage list\n",
+        "Field trip{0}{0}\n{0}{0}\n",
+        "sep={0}\n",
+        "sep={0}\nField trip, 2024\n",
+    ],
+)
+def test_a_title_or_notes_above_the_header_change_nothing(above, delimiter, home):
+    file = sheet(home / "mine.csv", ROWS, delimiter=delimiter)
+    file.write_bytes(above.format(delimiter).encode() + file.read_bytes())
+    corpus = read(file)
+    assert (contents(corpus), corpus.left_out) == (WANTED, ())
+
+
+def test_a_bad_row_has_its_number_in_the_spreadsheet_and_names_no_file(home):
+    header = ["image", "caption", "split"]
+    rows = [[], header, *ROWS, header, ["absent.png", "a dog", "train"]]
+    assert read(sheet(home / "ann.csv", rows, ["Title"])).left_out == (
+        ("row 13", "its picture is missing"),
+    )
+    assert read(sheet(home / "ann_val.csv", rows, ["Title"])).left_out[0][0] == "val list, row 13"
+
+
+def test_a_tilde_is_the_home_folder_in_a_lists_path_and_in_its_rows(home, monkeypatch):
+    monkeypatch.setenv("HOME", str(home))
+    (home / "lists").mkdir()
+    sheet(home / "lists" / "mine.csv", [[f"~/photos/{row[0]}", *row[1:]] for row in ROWS])
+    assert contents(read("~/lists/mine.csv")) == WANTED
+
+
+def labelled(home, labels, more=()):
+    rows = [[*row, label] for row, label in zip(ROWS, labels, strict=True)]
+    return read(sheet(home / "mine.csv", [*rows, *more], ("image", "caption", "split", "Label")))
+
+
+def test_pictures_share_a_number_only_if_they_share_a_label(home):
+    corpus = labelled(home, ["Dog", "", "dog ", "", "0", "1", "", ""], [["2.png", "a", "", ""]])
+    assert [list(split.label_of) for split in corpus.splits.values()] == [
+        [0, 1, 0, 3],
+        [0, 1],
+        [0, 1],
+    ]
+    assert corpus.dev.labels == ("0", "1")
+    assert labelled(home, [""] * 8).train.labels == ()
+
+
+def test_labels_that_cannot_be_scored_are_refused(home):
+    with pytest.raises(InputError, match="row 2 and row 10 give one picture different labels"):
+        labelled(home, "abababab", [["0.png", "a cat", "train", "b"]])
+    with pytest.raises(InputError, match=r"dev split of mine\.csv has the same label"):
+        labelled(home, "ababaaab")
+
+
 def test_karpathys_json_keeps_its_splits(home):
     images = [
         {"filepath": "photos", "filename": image, "split": split, "sentences": [{"raw": text}]}
@@ -222,7 +279,7 @@ def test_bad_recordings_are_found_before_any_is_used(home):
         ("a.csv", b'image,caption\n0.png,"a dog\n1.png,a cat\n', "check its quotes"),
         ("a.csv", b'image,caption\n0.png,"a dog\n1.png,a 40"\n', "line 3: .* holds other rows"),
         ("a.csv", b"image,caption\n0.png,caf\xe9\n", "not UTF-8"),
-        ("a.csv", b"image,caption,split\n0.png,a dog,tarin\n", "'tarin' is not train"),
+        ("a.csv", b"image,caption,split\n0.png,a dog,tarin\n", "row 2: its split is not train"),
         ("a.csv", b"image,caption,Caption\n0.png,a dog,a cat\n", "two columns"),
         ("a.csv", b"image,caption\n0.png,a dog\n", "under two pictures"),
         ("a.json", bytes(range(256)), "is not JSON like"),

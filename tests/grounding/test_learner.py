@@ -49,6 +49,16 @@ def test_an_impostor_is_any_pair_with_another_picture_and_never_one_with_the_sam
     assert not impostors(torch.zeros(3)).any()
 
 
+@pytest.mark.parametrize("name", RECIPES)
+def test_a_pair_with_the_same_label_is_no_impostor(name):
+    recipe, losses = named_recipe(name, width=0.05), []
+    for labels in None, np.arange(30), np.zeros(30, int):
+        pairs = replace(PAIRS["train"], labels=labels)
+        learner = Learner(untrained("cnn1", 30, recipe, 0), pairs, recipe)
+        losses.append(learner.loss(np.arange(9), np.random.default_rng(0)).item())
+    assert losses[0] == losses[1] > losses[2] == 0
+
+
 @pytest.mark.parametrize("alike", [False, True])
 def test_an_epoch_deals_every_utterance_and_repeats_only_to_fill_a_batch(alike):
     rng = np.random.default_rng(0)

@@ -2,6 +2,7 @@ import shutil
 
 import numpy as np
 import pytest
+import safetensors
 
 from firstwords import tables
 from firstwords.corpora.flickr8k import flickr8k
@@ -48,6 +49,14 @@ def test_the_card_has_the_recorded_recall(name):
     assert len(rows) == 6
     for row in rows.itertuples():
         assert f"{100 * row.value:.1f} ({100 * row.low:.1f}–{100 * row.high:.1f})" in card
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_none_holds_a_path(name):
+    assert saved.load(name)[1].data == "flickr8k"
+    with safetensors.safe_open(saved.SHIPPED / name / saved.MODEL, "numpy") as stream:
+        text = "".join(stream.metadata().values())
+    assert "/" not in text + (saved.SHIPPED / name / "card.md").read_text(encoding="utf-8")
 
 
 def test_they_find_real_photos_and_their_twins_do_not(real, monkeypatch):

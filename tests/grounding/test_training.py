@@ -35,6 +35,36 @@ def test_training_learns_and_keeps_the_best_development_epoch(encoder, bfloat16)
     assert all(np.array_equal(twin[way], runs[0].dev_ranks[way][0]) for way in DIRECTIONS)
 
 
+@pytest.mark.parametrize(("labels", "kept"), [(None, 2), (np.arange(30) % 5, 1)])
+def test_with_labels_the_epoch_is_chosen_by_recall_at_1(labels, kept, tmp_path, monkeypatch):
+    """The first epoch has the best recall@1, and the second the best recall@10."""
+    history, weights = iter([[30, 30], [1, 30], [5, 5]]), []
+
+    def scripted(model, pairs):
+        weights.append(model.speech_projection.weight.detach().numpy().copy())
+        return dict.fromkeys(DIRECTIONS, np.array(next(history)))
+
+    monkeypatch.setattr(training, "search", scripted)
+    splits = [replace(split, labels=labels) for split in SPLITS]
+    record = learn("cnn1", *splits, Recipe(width=0.02, epochs=2), 0, tmp_path / "checkpoint")
+    assert not np.array_equal(weights[1], weights[2])
+    assert np.array_equal(record["weights/speech_projection.weight"], weights[kept])
+
+
+def test_a_damaged_checkpoint_in_the_store_is_computed_again(empty_store, monkeypatch):
+    arguments = "cnn1", *SPLITS, Recipe(width=0.02, epochs=2, batch_size=30), 0
+    whole = fit.compute(*arguments)
+    at_step(3, interrupt, monkeypatch)
+    with pytest.raises(KeyboardInterrupt):
+        fit(*arguments)
+    (file,) = empty_store.rglob("*.checkpoint")
+    arrays = store.read(file)
+    arrays["latest/speech_projection.bias"][0] = np.nan
+    store.write(file, arrays)
+    name = "weights/speech_projection.weight"
+    assert np.array_equal(fit(*arguments)[name], whole[name])
+
+
 def test_the_seed_decides_the_weights():
     recipe, name = named_recipe("paper", width=0.02, epochs=2), "weights/speech_projection.weight"
     a, b, c = (fit.compute("cnn1", *SPLITS, recipe, seed)[name] for seed in (0, 0, 1))

@@ -3,10 +3,16 @@
 import argparse
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from firstwords.errors import choose, require
+
+if TYPE_CHECKING:
+    from firstwords.grounding.model import GroundedModel
+    from firstwords.grounding.pairs import Pairs
+    from firstwords.grounding.settings import Settings
 
 DEFAULTS: dict[str, dict[str, Any]] = {
     "picture_book": {
@@ -47,40 +53,72 @@ def _train(args: argparse.Namespace) -> None:
     folder = args.out or Path(
         "_build", "models", f"{Path(args.data).resolve().stem}-{args.encoder}"
     )
+    folder = folder.expanduser()
     with processes.joined():
         if train_into(folder, settings, test=args.test):
             print(folder.resolve())
 
 
 def _recall(args: argparse.Namespace) -> None:
-    from firstwords.corpora.catalogue import captioned_pictures
-    from firstwords.grounding.pairs import perceive, spoken_by
-    from firstwords.grounding.retrieval import chance
+    from firstwords.grounding import provenance
+    from firstwords.grounding.cards import VOICE_PARTS
+    from firstwords.grounding.pairs import by_voice, perceive, spoken_by
+    from firstwords.grounding.reports import recall_of
     from firstwords.grounding.saved import load
-    from firstwords.grounding.training import search
 
     run, settings = load(args.model)
-    data = args.data or settings.data
-    usual = settings.pictures if data == settings.data else _defaults(data)["pictures"]
-    corpus = captioned_pictures(data, args.pictures or usual)
+    model = run.untrained if args.untrained else run.trained
+    source = _with_data(settings, args.data) if args.data else settings.located()
+    corpus = replace(source, pictures=args.pictures or source.pictures).corpus()
     if corpus.left_out:
         example = ": ".join(corpus.left_out[0])
         print(f"captions left out: {len(corpus.left_out):,}, such as {example}", file=sys.stderr)
+    split = corpus.splits[choose("split", args.split, corpus.splits)]
     (pairs,) = perceive(corpus, settings.image_model, [args.split]).values()
+
+    title, unheard = (
+        f"{source.data}, {args.split} split",
+        provenance.unheard_voice(settings, corpus),
+    )
     if args.voice:
-        pairs = pairs.only(spoken_by(corpus.splits[args.split], args.voice))
+        pairs = pairs.only(spoken_by(split, args.voice))
         require(pairs.speech, f"{args.voice} says no caption of the {args.split} split")
-    found = search(run.untrained if args.untrained else run.trained, pairs)
-    ks, pool = (1, 5, 10), len(pairs.images)
-    recall = {way: {k: float((ranks <= k).mean()) for k in ks} for way, ranks in found.items()}
     if args.json:
+        if unheard and not args.voice:
+            note = f"these scores mix heard voices with the unheard one: see --voice {unheard}"
+            print(note, file=sys.stderr)
+        recall: dict[str, dict[int, float]] = {}
+        for row in recall_of(model, pairs).itertuples():
+            recall.setdefault(row.direction, {})[row.k] = row.value
         print(json.dumps(recall))
-        return
-    print(f"{data}, {args.split} split: {pool:,} pictures, {len(pairs.speech):,} utterances")
-    print(f"{'recall':16}{'@1':>8}{'@5':>8}{'@10':>8}{'chance @10':>12}")
-    for way, values in recall.items():
-        luck = chance(pairs.picture_of, pool, 10)[way]
-        print(f"{way:16}{''.join(f'{value:8.1%}' for value in values.values())}{luck:12.1%}")
+    elif unheard and not args.voice:
+        for name, part in by_voice(pairs, split, unheard).items():
+            _print_recall(f"{title}, {VOICE_PARTS[name]}", model, part)
+    else:
+        _print_recall(title, model, pairs)
+
+
+def _with_data(settings: "Settings", data: str) -> "Settings":
+    """Settings that read this corpus. One that cannot be the model's own has its default size."""
+    same = data == settings.data or (not settings.data and data not in DEFAULTS)
+    pictures = settings.pictures if same else _defaults(data)["pictures"]
+    return replace(settings, data=data, pictures=pictures, unheard="")
+
+
+def _print_recall(title: str, model: "GroundedModel", pairs: "Pairs") -> None:
+    from firstwords.grounding.cards import in_percent
+    from firstwords.grounding.reports import KS, recall_by_chance, recall_of
+
+    print(f"{title}: {len(pairs.images):,} pictures, {len(pairs.speech):,} utterances")
+    if pairs.labels is not None:
+        print("any picture or caption with the query's label is a right answer")
+    rows = [["recall, % (95% CI)", *(f"@{k}" for k in KS)]]
+    found, luck = recall_of(model, pairs), recall_by_chance(pairs)
+    for way in found["direction"].unique():
+        rows.append([way, *in_percent(found[found["direction"] == way])])
+        rows.append(["  by chance", *in_percent(luck[luck["direction"] == way])])
+    for row in rows:
+        print("".join(f"{cell:22}" for cell in row).rstrip())
 
 
 def sizes(text: str) -> list[int]:

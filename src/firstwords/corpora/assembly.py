@@ -37,6 +37,8 @@ def _finder(root: Path) -> Callable[[str], Path]:
     @functools.cache
     def find(name: str) -> Path:
         path = _path(name)
+        if path.parts[:1] == ("~",):
+            return Path(path).expanduser()
         if is_readable(root / path):
             return root / path
         ends = [f for f in index().get(path.name, []) if f.parts[-len(path.parts) :] == path.parts]
@@ -69,7 +71,7 @@ def _with_splits(items: Sequence[Item]) -> list[Item]:
         elif given == {"train", "dev"} and name == "dev" and lot % 2:
             name = "test"
         unknown = item.split and item.split.lower() not in SPLIT_NAMES
-        fault = item.fault or f"its split {item.split!r} is not train, dev or test" * bool(unknown)
+        fault = item.fault or "its split is not train, dev or test" * bool(unknown)
         return item._replace(split=name, fault=fault)
 
     return list(map(placed, items, names))
@@ -137,7 +139,24 @@ def assemble(
     for split, own in kept.items():
         require(len(own) > 1, f"the {split} split of {corpus[0]} has under two pictures: add some")
     train, dev, test = (_split(own, find, voices, rates) for own in kept.values())
+    for name, part in zip(SPLITS, (train, dev, test), strict=True):
+        require(
+            len(set(part.label_of)) > 1,
+            f"every picture in the {name} split of {corpus[0]} has the same label, so no answer "
+            "could be wrong: add pictures of other things",
+        )
     return CaptionedPictures(*corpus, train, dev, test, left_out=tuple(left_out))
+
+
+def _label(items: Sequence[Item]) -> str:
+    """The label that the rows of one picture give it, whatever its case. "" if they give none."""
+    places = {item.label.casefold(): item.place for item in items if item.label}
+    require(
+        len(places) < 2,
+        f"{' and '.join(list(places.values())[:2])} give one picture different labels: a label "
+        "says what a picture shows, so give each picture one, or rename the column",
+    )
+    return next(iter(places), "")
 
 
 def _split(
@@ -148,6 +167,9 @@ def _split(
 ) -> Split:
     captions = [[str(item.caption) for item in group] for group in own.values()]
     split = narrate(list(own), captions, voices=voices, rates=rates)
+    labels = tuple(_label(group) for group in own.values())
+    if any(labels):
+        split = replace(split, labels=labels)
     items = [item for group in own.values() for item in group]
     if not items[0].audio:
         return split

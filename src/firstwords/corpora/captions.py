@@ -25,11 +25,22 @@ class Split:
     lines: Sequence[Line]
     picture_of: np.ndarray
     recordings: Sequence[Path] = ()  # of each line, if people say them; they have no alignments
+    labels: Sequence[str] = ()  # what each picture shows, if the corpus says; "" where it does not
 
     @property
     def texts(self) -> list[str]:
         """The captions as written."""
         return [line.text for line in self.lines]
+
+    @property
+    def label_of(self) -> np.ndarray:
+        """A number for each picture, which only pictures with the same label share."""
+        first_with: dict[str, int] = {}
+        numbers = np.arange(len(self.pictures))
+        for picture, label in enumerate(self.labels):
+            if label:
+                numbers[picture] = first_with.setdefault(label, picture)
+        return numbers
 
     def audio(self, index: int) -> np.ndarray:
         """The samples of one caption: of 16 bits from flite, and between -1 and 1 from a file."""

@@ -21,19 +21,24 @@ _LISTING = re.compile(r".*\.[ct]sv|(captions|dataset|spokencoco|train|val|dev|te
 class Item(NamedTuple):
     """One caption, written or spoken. Its files are named as its list names them."""
 
-    place: str  # where it stands, for messages
+    place: str  # where it stands. Reports repeat this, so it never names a file of the user's.
     image: str
     caption: str | Path = ""  # or a JSON file of SPEECH-COCO that holds it
     audio: str = ""
     speaker: str = ""
     split: str = ""
+    label: str = ""  # what its picture shows
     fault: str = ""  # why its row cannot be trusted
 
 
-def items(path: Path) -> tuple[Path, list[Item]]:
+_COLUMNS = ("image", "caption", "audio", "speaker", "split", "label")
+
+
+def items(path: Path, *, encoding: str | None = None) -> tuple[Path, list[Item]]:
     """The folder under which a list's files lie, and its items.
 
     A folder must hold one set of lists. A list with `train` in its name brings in its fellows.
+    `encoding` is that of a CSV file, as `text.read_lines` takes it.
     """
     if path.is_dir() and (speech := sorted(path.glob("*2014/wav"))):
         return path, [item for folder in speech for item in _speech_coco(folder, path)]
@@ -50,7 +55,7 @@ def items(path: Path) -> tuple[Path, list[Item]]:
         files = [path]
     home = files[0].resolve().parent
     root = home.parent if home.name in ("annotations", "metadata") else home
-    found = [item for file in files for item in _listed(file)]
+    found = [item for file in files for item in _listed(file, encoding)]
     require(found, f"{path} lists no picture")
     return root, found
 
@@ -63,15 +68,20 @@ def _split_of(file: Path) -> str:
     return SPLIT_NAMES[named[1]] if (named := _SPLIT.search(file.name.lower())) else ""
 
 
-def _listed(file: Path) -> list[Item]:
+def _place(file: Path, entry: str) -> str:
+    """Say where an entry stands. The lists of one set differ only in the name of their split."""
+    named = _SPLIT.search(file.name.lower())
+    return f"{named[1]} list, {entry}" if named else entry
+
+
+def _listed(file: Path, encoding: str | None) -> list[Item]:
     if file.suffix.lower() != ".json":
-        return list(_table(file))
+        return list(_table(file, encoding))
     try:
+        captions = _json(json.loads(file.read_bytes()), _split_of(file))
         return [
-            Item(f"{file.name}, caption {number}", *(str(field or "").strip() for field in fields))
-            for number, fields in enumerate(
-                _json(json.loads(file.read_bytes()), _split_of(file)), 1
-            )
+            Item(_place(file, f"caption {number}"), *(str(field or "").strip() for field in fields))
+            for number, fields in enumerate(captions, start=1)
         ]
     except OSError as error:
         raise InputError(f"{file}: {error.strerror}") from error
@@ -101,19 +111,22 @@ def _json(content: Any, split: str) -> Iterator[tuple[Any, ...]]:
                 yield pictures / image["image"], text, wav, each.get("speaker"), split
 
 
-def _table(file: Path) -> Iterator[Item]:
-    head, *rows = read_rows(file) or [[]]
-    names = [name.lower() for name in head]
-    require(
-        "image" in names and {"caption", "audio"} & {*names},
-        f"{file}: the first row must name the columns image, and caption or audio",
-    )
-    columns = Item._fields[1:-1]
-    require(all(names.count(n) < 2 for n in columns), f"{file} has two columns of one name")
-    for number, row in enumerate(rows, start=2):
-        if any(row):
+def _is_header(row: list[str]) -> bool:
+    names = {cell.lower() for cell in row}
+    return "image" in names and ("caption" in names or "audio" in names)
+
+
+def _table(file: Path, encoding: str | None) -> Iterator[Item]:
+    """The rows under the header. Any above it are a title or notes."""
+    rows = enumerate(read_rows(file, encoding=encoding), start=1)
+    header = next((row for _, row in rows if _is_header(row)), [])
+    require(header, f"{file}: a row must name the columns image, and caption or audio")
+    names = [name.lower() for name in header]
+    require(all(names.count(n) < 2 for n in _COLUMNS), f"{file} has two columns of one name")
+    for number, row in rows:
+        if any(row) and row != header:  # Lists that were joined end to end repeat their header.
             cells = dict(zip(names, row, strict=False))
-            item = Item(f"{file.name}, row {number}", *(cells.get(n, "") for n in columns))
+            item = Item(_place(file, f"row {number}"), *(cells.get(n, "") for n in _COLUMNS))
             fault = "it has too many cells: put its caption in quotes" * any(row[len(names) :])
             yield item._replace(split=item.split or _split_of(file), fault=fault)
 
@@ -121,10 +134,11 @@ def _table(file: Path) -> Iterator[Item]:
 def _speech_coco(wavs: Path, root: Path) -> Iterator[Item]:
     """Its files are named IMAGE_CAPTION_SPEAKER_DISFLUENCY_SPEED."""
     part = wavs.parent.name
-    for wav in sorted(wavs.glob("[0-9]*_*_*.wav")):
+    for number, wav in enumerate(sorted(wavs.glob("[0-9]*_*_*.wav")), start=1):
         image, _, speaker, *_ = wav.stem.split("_")
         audio, words = wav.relative_to(root).as_posix(), wavs.parent / "json" / f"{wav.stem}.json"
-        yield Item(audio, f"COCO_{part}_{image:0>12}.jpg", words, audio, speaker, part[:-4])
+        place = _place(wavs.parent, f"recording {number}")
+        yield Item(place, f"COCO_{part}_{image:0>12}.jpg", words, audio, speaker, part[:-4])
 
 
 def caption_of(item: Item) -> str:

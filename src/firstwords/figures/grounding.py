@@ -13,8 +13,8 @@ from firstwords.tables import pool, select
 
 
 @themed()
-def learning_curves(table: pd.DataFrame, chance: Mapping[str, float]) -> Figure:
-    """The loss and the development recall@10 against the epoch."""
+def learning_curves(table: pd.DataFrame, chance: Mapping[str, float], k: int = 10) -> Figure:
+    """The loss and the development recall@k against the epoch."""
     figure, grid = theme.panels(1, 3, 2.9)
     table = pool(table[table["measure"] != "minutes"])
     for axes, (measure, part) in zip(grid[0], table.groupby("measure", sort=False), strict=True):
@@ -24,22 +24,22 @@ def learning_curves(table: pd.DataFrame, chance: Mapping[str, float]) -> Figure:
         axes.set(xlabel="epoch", title="training", ylabel="loss", ylim=(0, None))
         if measure in chance:
             axes.axhline(chance[measure], color=GREY, linestyle=":", label="chance")
-            axes.set(title=named(measure), ylabel="development recall@10")
+            axes.set(title=named(measure), ylabel=f"development recall@{k}")
             axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     theme.legend(figure)
     return figure
 
 
 @themed()
-def recipes(table: pd.DataFrame, chance: float) -> Figure:
-    """Each recipe's development recall@10, from speech to image, against the time spent."""
+def recipes(table: pd.DataFrame, chance: float, k: int = 10) -> Figure:
+    """Each recipe's development recall@k, from speech to image, against the time spent."""
     figure, grid = theme.panels(1, 1, 2.8)
     axes = grid[0, 0]
     for recipe, rows in pool(table).groupby("recipe"):
         minutes, found = (select(rows, measure=name) for name in ("minutes", "speech_to_image"))
         theme.line(axes, minutes["value"], found, COLOURS[recipe], label=f"{recipe} recipe")
     axes.axhline(chance, color=GREY, linestyle=":", label="chance")
-    axes.set(xlabel="minutes of training", ylabel="development recall@10", ylim=(0, None))
+    axes.set(xlabel="minutes of training", ylabel=f"development recall@{k}", ylim=(0, None))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     theme.legend(figure)
     return figure

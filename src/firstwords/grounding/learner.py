@@ -74,6 +74,7 @@ class Learner:
     ) -> None:
         """`compiled` puts a CNN on a GPU through `torch.compile`, which pays in a long run."""
         self.model, self.recipe, self.picture_of = model, recipe, train.picture_of
+        self.label_of = train.label_of
         self.speech, self.images = _resident(train, model.device)
         self.optimisers = _optimisers(model, recipe)
         self.convolutional = isinstance(model.encoder, ConvEncoder)
@@ -91,19 +92,18 @@ class Learner:
             self.network = torch.compile(self.network, dynamic=False)
 
     def _pictures(self, batch: np.ndarray, rng: np.random.Generator) -> tuple[Tensor, Tensor]:
-        """Which pictures a step sees, the batch's and then the extra ones, and their features."""
+        """The labels and features of a step's pictures: the batch's, and then the extra ones."""
         recipe, device, count = self.recipe, self.model.device, len(self.images)
         extra = min(recipe.extra_pictures, count) * (recipe.loss == "infonce")
         chosen = np.r_[self.picture_of[batch], rng.choice(count, extra, replace=False)]
-        pictures = send(chosen, device)
         if torch.is_tensor(self.images):
-            images = self.images[pictures]
+            images = self.images[send(chosen, device)]
         else:
             images = send(np.array([self.images[i] for i in chosen], np.float32), device)
         noise = recipe.image_noise * _IMAGE_NOISE * images.shape[1] ** 0.5
         if noise:
             images = images.addcmul_(torch.randn_like(images), self.model.image_sd, value=noise)
-        return pictures, images
+        return send(self.label_of[chosen], device), images
 
     def loss(self, batch: np.ndarray, rng: np.random.Generator) -> Tensor:
         """The loss of the pairs with these indices. `rng` decides all that is random."""
@@ -117,14 +117,14 @@ class Learner:
 
         # Pictures cost little, so every process sees them all, with the same noise and impostors.
         reseed(model.device, seeds[0])
-        pictures, images = self._pictures(batch, rng)
-        wrong = [impostors(pictures) for _ in range(2 * (recipe.loss == "triplet"))]
+        labels, images = self._pictures(batch, rng)
+        wrong = [impostors(labels) for _ in range(2 * (recipe.loss == "triplet"))]
 
         reseed(model.device, seeds[1 + processes.rank()])  # for dropout
         heard, seen = self.network(packed, len(speech.lengths), images, self.bfloat16)
         similarity = processes.whole_batch(heard, len(batch)) @ seen.T  # (utterance, picture)
         if recipe.loss == "infonce":
-            return infonce(similarity, pictures)
+            return infonce(similarity, labels)
         return triplet_loss(similarity, wrong[0], wrong[1], recipe.margin)
 
     def step(self, batch: np.ndarray, rng: np.random.Generator, done: float) -> Tensor:

@@ -1,7 +1,8 @@
 """The two losses.
 
 `similarity[i, j]` is that of utterance i and picture j, with the true pairs on the diagonal.
-`pictures[j]` says which picture is in column j.
+`labels[j]` says what the picture in column j shows. In a corpus without labels, that is which
+picture it is. Two pairs with the same label are never each other's impostors.
 """
 
 import torch
@@ -11,11 +12,11 @@ from torch.nn.functional import cross_entropy
 TEMPERATURE = 0.1
 
 
-def impostors(pictures: Tensor) -> Tensor:
-    """Mark in each row one pair at random that has another picture, if there is one."""
-    allowed = pictures[:, None] != pictures
+def impostors(labels: Tensor) -> Tensor:
+    """Mark in each row one pair at random that has another label, if there is one."""
+    allowed = labels[:, None] != labels
     draw = torch.rand(allowed.shape, device=allowed.device).where(allowed, -1)
-    return (torch.arange(len(pictures), device=draw.device) == draw.argmax(1, True)) & allowed
+    return (torch.arange(len(labels), device=draw.device) == draw.argmax(1, True)) & allowed
 
 
 def triplet_loss(similarity: Tensor, captions: Tensor, images: Tensor, margin: float) -> Tensor:
@@ -29,13 +30,13 @@ def triplet_loss(similarity: Tensor, captions: Tensor, images: Tensor, margin: f
     return (captions * wrong_caption + images * wrong_image).sum(dim=1).mean()
 
 
-def infonce(similarity: Tensor, pictures: Tensor) -> Tensor:
+def infonce(similarity: Tensor, labels: Tensor) -> Tensor:
     """The surprise at the true partner among all its impostors, summed over the two directions.
 
     Columns beyond the last pair's are further pictures, which serve only as impostors.
     """
-    columns = torch.arange(len(pictures), device=pictures.device)
+    columns = torch.arange(len(labels), device=labels.device)
     true = columns[: len(similarity)]
-    same_picture = (pictures[true, None] == pictures) & (true[:, None] != columns)
-    logits = (similarity / TEMPERATURE).masked_fill(same_picture, -torch.inf)
+    same_label = (labels[true, None] == labels) & (true[:, None] != columns)
+    logits = (similarity / TEMPERATURE).masked_fill(same_label, -torch.inf)
     return cross_entropy(logits, true) + cross_entropy(logits[:, : len(true)].T, true)

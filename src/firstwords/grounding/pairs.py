@@ -1,7 +1,7 @@
 """A split as a network meets it: speech features paired with image features."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -21,10 +21,26 @@ class Pairs:
     speech: Sequence[np.ndarray]
     images: Sequence[np.ndarray] | np.ndarray
     picture_of: np.ndarray
+    labels: np.ndarray | None = None  # a number for each picture, if the corpus has labels
+
+    @property
+    def label_of(self) -> np.ndarray:
+        """A number for each picture. An utterance fits every picture with its own one's number."""
+        return np.arange(len(self.images)) if self.labels is None else self.labels
+
+    @property
+    def k(self) -> int:
+        """The k of the recall@k that follows learning and chooses the best epoch.
+
+        With labels it is 1. A query then has so many right answers that a random ranking
+        usually has one among its first ten.
+        """
+        return 10 if self.labels is None else 1
 
     def only(self, kept: np.ndarray) -> "Pairs":
         """The utterances that a mask keeps, with all the pictures."""
-        return Pairs(pick(self.speech, np.flatnonzero(kept)), self.images, self.picture_of[kept])
+        speech = pick(self.speech, np.flatnonzero(kept))
+        return replace(self, speech=speech, picture_of=self.picture_of[kept])
 
 
 def perceive(
@@ -36,8 +52,12 @@ def perceive(
         name: image_features(split.pictures, image_model, folder=corpus.folder)
         for name, split in parts.items()
     }
+    labelled = any(split.labels for split in corpus.splits.values())
     return {
-        name: Pairs(_speech(split), images[name], split.picture_of) for name, split in parts.items()
+        name: Pairs(
+            _speech(split), images[name], split.picture_of, split.label_of if labelled else None
+        )
+        for name, split in parts.items()
     }
 
 
@@ -58,6 +78,16 @@ def check_voice(corpus: CaptionedPictures, voice: str) -> None:
     """Refuse a voice that says nothing in any split."""
     heard = any(spoken_by(split, voice).any() for split in corpus.splits.values())
     require(heard, f"{voice} says no caption of {corpus.name}: name one of its speakers")
+
+
+def by_voice(pairs: Pairs, split: Split, unheard: str) -> dict[str, Pairs]:
+    """The captions of the `heard` voices and of the `unheard` one, each with all the pictures.
+
+    A part with no caption is missing.
+    """
+    apart = spoken_by(split, unheard)
+    masks = {"heard": ~apart, "unheard": apart}
+    return {name: pairs.only(mask) for name, mask in masks.items() if mask.any()}
 
 
 def without_voice(

@@ -8,11 +8,13 @@ import pandas as pd
 from firstwords import intervals
 from firstwords.corpora.captions import Split
 from firstwords.grounding.model import GroundedModel
-from firstwords.grounding.pairs import Pairs, spoken_by
+from firstwords.grounding.pairs import Pairs, by_voice
 from firstwords.grounding.retrieval import chance
 from firstwords.grounding.runs import Run, compare
 from firstwords.grounding.training import search
 from firstwords.store import Arrays, Stored
+
+KS = (1, 5, 10)
 
 
 def architectures(runs: Sequence[Run]) -> pd.DataFrame:
@@ -26,12 +28,16 @@ def architectures(runs: Sequence[Run]) -> pd.DataFrame:
 
 
 def _recall(ranks: np.ndarray, direction: str, pairs: Pairs, k: int) -> intervals.Measurement:
-    pictures = np.unique_inverse(pairs.picture_of)[1] if direction == "speech_to_image" else None
-    return intervals.mean((ranks <= k).astype(float), pictures)
+    """Recall@k with its interval. Queries that tend to succeed or fail together are one group."""
+    if direction == "speech_to_image":
+        groups = pairs.picture_of
+    else:  # Pictures with one label find much the same utterances.
+        groups = pairs.label_of[np.isin(pairs.label_of, pairs.label_of[pairs.picture_of])]
+    return intervals.share(ranks <= k, np.unique_inverse(groups)[1])
 
 
 def learning_curves(runs: Sequence[Run], dev: Pairs) -> pd.DataFrame:
-    """At each epoch, the training loss, the minutes spent and the development recall@10."""
+    """At each epoch, the training loss, the minutes spent and the development recall@`dev.k`."""
     rows = []
     for run in runs:
         which = {"encoder": run.encoder, "seed": run.seed}
@@ -39,7 +45,7 @@ def learning_curves(runs: Sequence[Run], dev: Pairs) -> pd.DataFrame:
             rows.append(which | {"measure": "loss", "epoch": epoch} | intervals.spread([value]))
         for direction, history in run.dev_ranks.items():
             for epoch, ranks in enumerate(history):
-                found = _recall(ranks, direction, dev, 10)
+                found = _recall(ranks, direction, dev, dev.k)
                 rows.append(which | {"measure": direction, "epoch": epoch} | found)
         for epoch, seconds in enumerate([0, *run.seconds]):
             spent = intervals.spread([seconds / 60])
@@ -52,32 +58,38 @@ def _ranks(model: GroundedModel, pairs: Pairs) -> Arrays:
     return search(model, pairs)
 
 
-def recalls(runs: Sequence[Run], pairs: Pairs, ks: Sequence[int] = (1, 5, 10)) -> pd.DataFrame:
-    """Recall@k both ways within a whole split, for trained and untrained models and by chance."""
-
-    def measure(model: GroundedModel) -> pd.DataFrame:
-        return pd.DataFrame(
-            {"direction": direction, "k": k} | _recall(ranks, direction, pairs, k)
-            for direction, ranks in _ranks(model, pairs).items()
-            for k in ks
-        )
-
-    by_chance = pd.DataFrame(
-        {"model": "chance", "direction": direction, "k": k} | intervals.spread([value])
+def recall_of(model: GroundedModel, pairs: Pairs, ks: Sequence[int] = KS) -> pd.DataFrame:
+    """One model's recall@k both ways within a whole split."""
+    return pd.DataFrame(
+        {"direction": direction, "k": k} | _recall(ranks, direction, pairs, k)
+        for direction, ranks in _ranks(model, pairs).items()
         for k in ks
-        for direction, value in chance(pairs.picture_of, len(pairs.images), k).items()
     )
-    return pd.concat([compare(runs, measure), by_chance], ignore_index=True)
+
+
+def recall_by_chance(pairs: Pairs, ks: Sequence[int] = KS) -> pd.DataFrame:
+    """The same table for a random ranking."""
+    return pd.DataFrame(
+        {"direction": direction, "k": k} | intervals.spread([value])
+        for k in ks
+        for direction, value in chance(pairs.picture_of, len(pairs.images), k, pairs.labels).items()
+    )
+
+
+def recalls(runs: Sequence[Run], pairs: Pairs, ks: Sequence[int] = KS) -> pd.DataFrame:
+    """Recall@k both ways within a whole split, for trained and untrained models and by chance."""
+    models = compare(runs, lambda model: recall_of(model, pairs, ks))
+    by_chance = recall_by_chance(pairs, ks).assign(model="chance")
+    return pd.concat([models, by_chance], ignore_index=True)
 
 
 def recall_by_voice(run: Run, pairs: Pairs, split: Split, unheard: str) -> pd.DataFrame:
     """Recall@10 from speech to image among all pictures, for one voice and for the others."""
-    found, apart = _ranks(run.trained, pairs)["speech_to_image"], spoken_by(split, unheard)
+    names = {"heard": "heard", "unheard": f"unheard ({unheard})"}
     return pd.DataFrame(
-        {"encoder": run.encoder, "seed": run.seed, "voices": name}
-        | _recall(found[mask], "speech_to_image", pairs.only(mask), 10)
-        for name, mask in {"heard": ~apart, f"unheard ({unheard})": apart}.items()
-        if mask.any()
+        {"encoder": run.encoder, "seed": run.seed, "voices": names[voices]}
+        | _recall(_ranks(run.trained, part)["speech_to_image"], "speech_to_image", part, 10)
+        for voices, part in by_voice(pairs, split, unheard).items()
     )
 
 

@@ -29,19 +29,19 @@ _COMPILE_STEPS = 5000  # A shorter run would not win back the time that compilin
 def search(model: GroundedModel, pairs: Pairs) -> dict[str, np.ndarray]:
     """The rank of the right answer to every query of a split, in both directions."""
     speech, images = embed_speech(model, pairs.speech), embed_images(model, pairs.images)
-    return ranks(speech, images, pairs.picture_of)
+    return ranks(speech, images, pairs.picture_of, pairs.labels)
 
 
-def dev_recall(record: Arrays) -> np.ndarray:
-    """What an epoch is chosen by: recall@10, averaged over the two directions."""
-    return np.mean([(record[f"ranks/{way}"] <= 10).mean(axis=1) for way in DIRECTIONS], axis=0)
+def dev_recall(record: Arrays, k: int) -> np.ndarray:
+    """What an epoch is chosen by: recall@k, averaged over the two directions."""
+    return np.mean([(record[f"ranks/{way}"] <= k).mean(axis=1) for way in DIRECTIONS], axis=0)
 
 
 def _score(record: Arrays, model: GroundedModel, dev: Pairs) -> None:
     """Add the development ranks to the record, and the weights if they are the best so far."""
     for way, places in search(model, dev).items():
         record[f"ranks/{way}"] = np.array([*record.get(f"ranks/{way}", ()), places], np.int32)
-    *earlier, latest = dev_recall(record)
+    *earlier, latest = dev_recall(record, dev.k)
     if latest >= max(earlier[1:], default=0):
         record |= {f"weights/{k}": v.cpu().numpy().copy() for k, v in model.state_dict().items()}
 
