@@ -1,4 +1,4 @@
-"""The encoders as anyone would first write them in PyTorch: eager, float32 and padded."""
+"""The encoders as anyone would first write them in PyTorch: eager and padded."""
 
 import torch
 from torch import Tensor, nn
@@ -40,18 +40,24 @@ def _encoder(name: str) -> nn.Module:
 class Plain:
     """Steps of the paper's recipe at full width."""
 
-    def __init__(self, name: str, device: torch.device) -> None:
+    def __init__(self, name: str, device: torch.device, *, bfloat16: bool = False) -> None:
+        self.bfloat16 = bfloat16
         self.hear, self.see = _encoder(name).to(device), nn.Linear(4096, 512).to(device)
         self.optimiser = torch.optim.Adam([*self.hear.parameters(), *self.see.parameters()], 1e-4)
+
+    def _embed(self, speech: Tensor) -> Tensor:
+        with torch.autocast(speech.device.type, torch.bfloat16, enabled=self.bfloat16):
+            embeddings = self.hear(speech)
+        return normalize(embeddings.float())
 
     def step(self, utterances: list[Tensor], images: Tensor, *, authors: bool) -> None:
         """Pad to the longest and make one pass, or, as the `authors` do, to 512 and make three."""
         speech = nn.utils.rnn.pad_sequence(utterances, batch_first=True).mT
         speech = pad(speech, (0, AUTHORS_FRAMES - speech.shape[2])) if authors else speech
-        heard, seen = normalize(self.hear(speech)), normalize(self.see(images))
+        heard, seen = self._embed(speech), normalize(self.see(images))
         wrong, again = heard.roll(1, 0), heard
         if authors:
-            wrong, again = (normalize(self.hear(x)) for x in (speech.roll(1, 0), speech))
+            wrong, again = (self._embed(x) for x in (speech.roll(1, 0), speech))
         true = (heard * seen).sum(1)
         rivals = torch.stack([(wrong * seen).sum(1), (again * seen.roll(2, 0)).sum(1)])
         self.optimiser.zero_grad()

@@ -20,10 +20,14 @@ from firstwords.mapped import lengths_of
 
 DEVICE = best_device()
 ON_GPU = DEVICE.type == "cuda"
+BATCHES = 5  # that are timed on a processor
 
 
 def _milliseconds(step: Callable[[np.ndarray], object], batches: np.ndarray) -> float:
-    """The mean time of a step, after a warm-up that on a GPU meets every shape."""
+    """The mean time of a step, after a warm-up that meets every shape.
+
+    On a processor too, torch prepares its kernels anew for each shape of a batch.
+    """
 
     def run(some: np.ndarray) -> None:
         for batch in some:
@@ -31,30 +35,40 @@ def _milliseconds(step: Callable[[np.ndarray], object], batches: np.ndarray) -> 
         if ON_GPU:
             torch.cuda.synchronize()
 
-    run(np.tile(batches, (3, 1)) if ON_GPU else batches[:1, :4])
+    run(np.tile(batches, (3, 1)) if ON_GPU else batches)
     return 1000 * seconds(lambda: run(batches)) / len(batches)
 
 
-def _typical(pairs: Pairs, size: int, count: int, *, alike: bool = False) -> np.ndarray:
-    """Batches spread evenly over an epoch's, from the shortest to the longest. On a GPU, all."""
+def _typical(pairs: Pairs, size: int, count: int, *, alike: bool) -> np.ndarray:
+    """Batches spread evenly over an epoch's, from the shortest to the longest. On a GPU, all.
+
+    With `alike`, each holds utterances of about one length.
+    """
     lengths = lengths_of(pairs.speech)
     batches = deal(lengths, size, np.random.default_rng(0), alike=alike)
     batches = batches[np.argsort(lengths[batches].max(axis=1))]
     return batches if ON_GPU else batches[(np.arange(count) * 2 + 1) * len(batches) // (2 * count)]
 
 
-def _ours(encoder: str, pairs: Pairs, recipe: Recipe, count: int) -> float:
+def _ours(encoder: str, pairs: Pairs, recipe: Recipe, batches: np.ndarray) -> float:
     learner = Learner(untrained(encoder, 4096, recipe, 0), pairs, recipe, compiled=True)
-    batches = _typical(pairs, recipe.batch_size, count, alike=encoder == "rnn")
     return _milliseconds(lambda batch: learner.step(batch, np.random.default_rng(0), 0.5), batches)
 
 
-def _plain(encoder: str, pairs: Pairs, *, authors: bool) -> float:
-    plain, images = Plain(encoder, DEVICE), torch.randn(40, 4096, device=DEVICE)
+def _plain(
+    encoder: str,
+    pairs: Pairs,
+    batches: np.ndarray,
+    *,
+    authors: bool = False,
+    bfloat16: bool = False,
+) -> float:
+    plain = Plain(encoder, DEVICE, bfloat16=bfloat16)
+    images = torch.randn(batches.shape[1], 4096, device=DEVICE)
     speech = [torch.tensor(frames, device=DEVICE).float() for frames in pairs.speech]
     return _milliseconds(
         lambda batch: plain.step([speech[i] for i in batch], images[: len(batch)], authors=authors),
-        _typical(pairs, 40, 1 if authors else 3),
+        batches,
     )
 
 
@@ -66,13 +80,44 @@ def _operations(encoder: Encoder) -> float:
 
 
 def _peak() -> float:
-    """Operations a millisecond in a large matrix product, in the fastest precision that we use."""
-    size, dtype = (
-        8192 if ON_GPU else 2048,
-        torch.bfloat16 if has_bfloat16(DEVICE) else torch.float32,
-    )
-    matrix = torch.randn(size, size, device=DEVICE, dtype=dtype)
+    """Operations a millisecond in a large matrix product in float32."""
+    size = 8192 if ON_GPU else 2048
+    matrix = torch.randn(size, size, device=DEVICE)
     return 2 * size**3 / _milliseconds(lambda _: matrix @ matrix, np.zeros((10, 1)))
+
+
+def _rows(encoder: str, pairs: Pairs, peak: float) -> Iterator[Row]:
+    """Both sides of a row have the same precision, and the steps of a row the same batches."""
+    paper, quick = (named_recipe(name, width=1.0, bfloat16=False) for name in ("paper", "quick"))
+    recurrent = encoder == "rnn"
+    batches = _typical(pairs, paper.batch_size, BATCHES, alike=recurrent)  # as in training
+
+    ours, plain = _ours(encoder, pairs, paper, batches), _plain(encoder, pairs, batches)
+    yield Row(f"{encoder} step, float32, vs plain", ours, plain, "ms")
+    if not recurrent:  # Our CNNs never pad. Plain ones can avoid most padding in this way.
+        by_length = _typical(pairs, paper.batch_size, BATCHES, alike=True)
+        times = _ours(encoder, pairs, paper, by_length), _plain(encoder, pairs, by_length)
+        yield Row(f"{encoder} step, float32, batched by length, vs plain", *times, "ms")
+        plain = min(plain, times[1])
+    if has_bfloat16(DEVICE) and not (recurrent and ON_GPU):
+        by_length = _typical(pairs, paper.batch_size, BATCHES, alike=True)
+        times = (
+            _ours(encoder, pairs, replace(paper, bfloat16=True), by_length),
+            _plain(encoder, pairs, by_length, bfloat16=True),
+        )
+        yield Row(f"{encoder} step, bfloat16, batched by length, vs plain", *times, "ms")
+
+    # They pad every batch to the same length, so one is as good as all.
+    authors = _plain(encoder, pairs, batches if ON_GPU else batches[:1], authors=True)
+    yield Row(f"{encoder} step vs authors'", ours, authors, "ms")
+
+    batches = _typical(pairs, quick.batch_size, 3, alike=recurrent)
+    each = 1000 * _ours(encoder, pairs, quick, batches) / quick.batch_size
+    plain_each = 1000 * plain / paper.batch_size
+    yield Row(f"{encoder} utterance, quick recipe, vs plain", each, plain_each, "µs")
+    frames = lengths_of(pairs.speech)[batches].mean()
+    work = _operations(untrained(encoder, 1, quick, 0).encoder) * frames
+    yield Row(f"{encoder} utterance vs direct method at peak", each, 1000 * work / peak, "µs")
 
 
 def steps() -> Iterator[Row]:
@@ -81,20 +126,4 @@ def steps() -> Iterator[Row]:
     images = np.random.default_rng(0).random((400, 4096), np.float32)
     pairs, peak = Pairs(speech_features(split.lines), images, split.picture_of), _peak()
     for encoder in ENCODERS:
-        paper, quick = (named_recipe(name, width=1.0) for name in ("paper", "quick"))
-        plain = _plain(encoder, pairs, authors=False)
-        if not ON_GPU:
-            ours = _ours(encoder, pairs, replace(paper, bfloat16=False), 7)
-            yield Row(f"{encoder} step, float32, vs plain", ours, plain, "ms")
-        if ON_GPU or has_bfloat16(DEVICE):
-            fastest = _ours(encoder, pairs, paper, 7)
-            precision = "TF32" if ON_GPU and encoder == "rnn" else "bfloat16"
-            yield Row(f"{encoder} step, {precision}, vs plain", fastest, plain, "ms")
-            ours = fastest if ON_GPU else ours
-        yield Row(f"{encoder} step vs authors'", ours, _plain(encoder, pairs, authors=True), "ms")
-        each = _ours(encoder, pairs, quick, 3) / quick.batch_size * 1000
-        yield Row(f"{encoder} utterance, quick recipe, vs plain", each, plain / 40 * 1000, "µs")
-        work = (
-            _operations(untrained(encoder, 1, quick, 0).encoder) * lengths_of(pairs.speech).mean()
-        )
-        yield Row(f"{encoder} utterance vs direct method at peak", each, work / peak * 1000, "µs")
+        yield from _rows(encoder, pairs, peak)
