@@ -77,7 +77,7 @@ def share(hits: np.ndarray, groups: np.ndarray | None = None) -> Measurement:
     """The share of trials that are hits. Those of one group are resampled together.
 
     Resampling cannot show what a sample lacks: five hits in five would seem certain. So with few
-    hits, misses or groups, the interval is at least as wide as Wilson's.
+    hits, misses or groups, the interval is at least as wide as Wilson's for one trial a group.
 
     >>> round(share(np.ones(5, bool))["low"], 3)
     0.566
@@ -89,7 +89,7 @@ def share(hits: np.ndarray, groups: np.ndarray | None = None) -> Measurement:
 
     from scipy.stats import binomtest  # It is slow to import, and seldom needed.
 
-    low, high = binomtest(count, len(hits)).proportion_ci(method="wilson")
+    low, high = binomtest(round(found["value"] * units), units).proportion_ci(method="wilson")
     return found | {"low": min(found["low"], float(low)), "high": max(found["high"], float(high))}
 
 

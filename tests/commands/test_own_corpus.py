@@ -93,9 +93,12 @@ def test_labels_decide_the_right_answers_on_the_card_and_in_recall(listing, caps
     assert train("--test") == 0
     cells, found = card_at_1("run"), json.loads(recall("~/run --json", capsys))
     for way in ("speech to image", "image to speech"):
-        assert cells["test", way, "trained"] == "100.0 (80.6–100.0)"
+        assert cells["test", way, "trained"].startswith("100.0 (")
         assert cells["test", way, "chance"] == "50.0"
         assert found[way.replace(" ", "_")]["1"] == 1
+    # Wilson's intervals, for 16 utterances and for the pictures' two labels
+    assert cells["test", "speech to image", "trained"] == "100.0 (80.6–100.0)"
+    assert cells["test", "image to speech", "trained"] == "100.0 (34.2–100.0)"
     assert re.search(r"by chance +50\.0", recall("run", capsys))
     assert "best development recall@1 " in Path("run/card.md").read_text(encoding="utf-8")
 
