@@ -119,7 +119,7 @@ def labelled(home, labels, more=()):
 
 
 def test_pictures_share_a_number_only_if_they_share_a_label(home):
-    corpus = labelled(home, ["Dog", "", "dog ", "", "0", "1", "", ""], [["2.png", "a", "", ""]])
+    corpus = labelled(home, ["Dog", "", "dog ", "", "0", "1.0", "", ""], [["2.png", "a", "", ""]])
     assert [list(split.label_of) for split in corpus.splits.values()] == [
         [0, 1, 0, 3],
         [0, 1],
@@ -127,6 +127,20 @@ def test_pictures_share_a_number_only_if_they_share_a_label(home):
     ]
     assert corpus.dev.labels == ("0", "1")
     assert labelled(home, [""] * 8).train.labels == ()
+
+
+def test_a_spreadsheets_error_is_no_label(home):
+    corpus = labelled(home, ["#N/A", *"bababab"])
+    assert corpus.left_out == (("row 2", "its label is a spreadsheet's error"),)
+
+
+def test_a_speaker_whose_name_is_typed_in_two_cases_is_one_speaker(home):
+    sound(home / "a.wav")
+    speakers = ["Ann", "ann", "ann", "bo", "ANN", "bo", "bo", "ann"]
+    rows = [[row[0], "a.wav", row[2], name] for row, name in zip(ROWS, speakers, strict=True)]
+    corpus = read(sheet(home / "mine.csv", rows, ("image", "audio", "split", "speaker")))
+    voices = [line.voice for split in corpus.splits.values() for line in split.lines]
+    assert voices == [name.lower() for name in speakers]
 
 
 def test_labels_that_cannot_be_scored_are_refused(home):
@@ -283,7 +297,8 @@ def test_bad_recordings_are_found_before_any_is_used(home):
         ("a.csv", b"image,caption,Caption\n0.png,a dog,a cat\n", "two columns"),
         ("a.csv", b"image,caption\n0.png,a dog\n", "under two pictures"),
         ("a.json", bytes(range(256)), "is not JSON like"),
-        ("a.json", b'{"images": [{"id": 1}]}', "is not JSON like"),
+        ("a.json", b'{"images": [{"id": 1}]}', "an entry lacks 'filename'"),
+        ("a.json", b'{"images":\n[1,]}', "is not JSON like .* line 2"),
     ],
 )
 def test_a_list_that_cannot_be_read_names_the_cause(name, content, cause, home):

@@ -2,7 +2,7 @@
 
 import functools
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -77,6 +77,14 @@ def _with_splits(items: Sequence[Item]) -> list[Item]:
     return list(map(placed, items, names))
 
 
+def _with_one_spelling(items: Sequence[Item]) -> list[Item]:
+    """Names that differ only in case are one speaker, who gets the commonest of them."""
+    spellings: dict[str, str] = {}
+    for name, _ in Counter(item.speaker for item in items).most_common():
+        spellings.setdefault(name.casefold(), name)
+    return [item._replace(speaker=spellings[item.speaker.casefold()]) for item in items]
+
+
 def _first(items: Sequence[Item], sizes: Sequence[int]) -> list[Item]:
     """The items of the first so many pictures of each split, split by split."""
     groups: dict[str, dict[str, list[Item]]] = {split: defaultdict(list) for split in SPLITS}
@@ -116,7 +124,8 @@ def assemble(
     If any item has audio, all must. Copies of a picture are one picture, which stays in the first
     of its splits. With `ready_made` features, pictures are known by their names and never opened.
     """
-    recorded, items, find = any(item.audio for item in items), _first(items, sizes), _finder(root)
+    recorded, find = any(item.audio for item in items), _finder(root)
+    items = _first(_with_one_spelling(items), sizes)
     photos = {item.image: root / item.image if ready_made else find(item.image) for item in items}
     faults = {} if ready_made else picture_faults(list(photos.values()))
     seconds = durations([find(item.audio) for item in items]) if recorded else {}
@@ -149,8 +158,8 @@ def assemble(
 
 
 def _label(items: Sequence[Item]) -> str:
-    """The label that the rows of one picture give it, whatever its case. "" if they give none."""
-    places = {item.label.casefold(): item.place for item in items if item.label}
+    """The label that the rows of one picture give it. "" if they give none."""
+    places = {item.label: item.place for item in items if item.label}
     require(
         len(places) < 2,
         f"{' and '.join(list(places.values())[:2])} give one picture different labels: a label "

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ SPLIT_NAMES = (
     | dict.fromkeys(("test", "testing"), "test")
 )
 _SPLIT = re.compile(f"(?<![a-z])({'|'.join(SPLIT_NAMES)})(?![a-z])")
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!)")
 _LISTING = re.compile(r".*\.[ct]sv|(captions|dataset|spokencoco|train|val|dev|test).*\.json")
 
 
@@ -87,7 +89,8 @@ def _listed(file: Path, encoding: str | None) -> list[Item]:
         raise InputError(f"{file}: {error.strerror}") from error
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         kinds = "COCO's captions, Karpathy's, SpokenCOCO's or Places Audio's"
-        raise InputError(f"{file} is not JSON like {kinds}") from error
+        cause = f"an entry lacks {error}" if isinstance(error, KeyError) else error
+        raise InputError(f"{file} is not JSON like {kinds}: {cause}") from error
 
 
 def _json(content: Any, split: str) -> Iterator[tuple[Any, ...]]:
@@ -128,7 +131,20 @@ def _table(file: Path, encoding: str | None) -> Iterator[Item]:
             cells = dict(zip(names, row, strict=False))
             item = Item(_place(file, f"row {number}"), *(cells.get(n, "") for n in _COLUMNS))
             fault = "it has too many cells: put its caption in quotes" * any(row[len(names) :])
-            yield item._replace(split=item.split or _split_of(file), fault=fault)
+            if _SPREADSHEET_ERROR.fullmatch(item.label):
+                fault = "its label is a spreadsheet's error"
+            split = item.split or _split_of(file)
+            yield item._replace(split=split, label=_plain_label(item.label), fault=fault)
+
+
+def _plain_label(label: str) -> str:
+    """A label without the differences that depend on who typed or saved it.
+
+    >>> _plain_label("Dog"), _plain_label("7.0"), _plain_label("7.10")
+    ('dog', '7', '7.10')
+    """
+    whole_number = re.fullmatch(r"(\d+)\.0", label)
+    return whole_number[1] if whole_number else unicodedata.normalize("NFC", label.casefold())
 
 
 def _speech_coco(wavs: Path, root: Path) -> Iterator[Item]:
