@@ -3,7 +3,7 @@ import unicodedata
 
 import pytest
 
-from firstwords.corpora.transcripts import parse, parse_segmentation, parse_vocabulary
+from firstwords.corpora.transcripts import parse, parse_segmentation, parse_vocabulary, parse_words
 from firstwords.errors import InputError
 
 TAGGED = ["dh ax ;esyll ;eword d ao ;esyll g iy ;esyll ;eword", "n ow ;esyll ;eword"]
@@ -54,11 +54,91 @@ def test_formats_without_gold(lines, options, expected):
         (["ab c"], {"spaces": "words", "units": "syllables"}, "marks no syllables"),
         (["yu;eword si;eword"], {}, "no spaces between its phonemes"),
         (["a ;eword", ";eword"], {}, "line 2"),
+        (["a b # c d"], {}, "is '#' a phoneme, or the end of a word"),
+        (["a UTT_BOUNDARY b"], {}, "one utterance a line"),
+        (["ab"], {"punctuation": "phoneme"}, "did you mean 'phonemes'"),
     ],
 )
 def test_what_cannot_be_read_is_named(lines, options, message):
     with pytest.raises(InputError, match=message):
         parse(lines, "file", **options)
+
+
+WORDS = [[("j", "uː"), ("s", "iː"), ("ə",), ("d", "ɔ", "ɡ", "i")], [("m", "aɪ"), ("b", "ʊ", "k")]]
+
+
+@pytest.mark.parametrize("closed", [False, True])  # phonemizer closes each, unless told to --strip
+@pytest.mark.parametrize(
+    ("phone", "word"),
+    [
+        *((" ", word) for word in (" WORD_BOUNDARY ", " | ", "|", " _ ", " /w ", " ;eword ")),
+        *((phone, " ") for phone in "_-|"),
+        ("_", " | "),
+    ],
+)
+def test_no_tools_separator_is_shown_to_the_learner(phone, word, closed):
+    lines = [
+        word.join(phone.join(phones) + phone * closed for phones in words) + word * closed
+        for words in WORDS
+    ]
+    text = parse(lines, "file")
+    assert text.gold.utterances() == WORDS
+    assert parse_words(lines, "gold").gold.lines() == text.gold.lines()
+    assert parse_segmentation(lines, "theirs", text).utterances() == WORDS
+
+
+@pytest.mark.parametrize(
+    ("lines", "options", "words"),
+    [
+        (["hh-ax-l|ow w-er-l-d"], {}, "hh·ax·l·ow w·er·l·d"),
+        (["hh-ax-l-|ow-| w-er-l-d-|"], {"units": "syllables"}, "hhaxl·ow werld"),
+        (["UTT_BOUNDARY a b WORD_BOUNDARY c"], {"known": "Wabc"}, "a·b c"),
+        (["sil y_B uw_E ax_S d_B ao_I g_E"], {"spaces": "units"}, "sil y·uw ax d·ao·g"),
+        (["a b # c #", "d e #"], {}, "a·b c d·e"),
+        (["lə (en)fʊt(fr)", "(en-us)(fr)"], {"spaces": "words"}, "l·ə f·ʊ·t"),
+        (["l ə | (en) f ʊ t (fr) |"], {}, "l·ə f·ʊ·t"),
+        (["bɔ\u200dɪ a"], {"spaces": "words"}, "b·ɔ\u200dɪ a"),
+        (["hɛ.loʊ, ju?"], {"spaces": "words", "punctuation": "drop"}, "h·ɛ·l·o·ʊ j·u"),
+        (["a b , ;eword c ; ;eword"], {"punctuation": "drop"}, "a·b c"),
+        # These signs are phonemes.
+        (["yu # h(", "h(yu)"], {"spaces": "words"}, "y·u # h·( h·(·y·u·)"),
+        (["- a!re ?a"], {"spaces": "words"}, "- a·!·r·e ?·a"),
+        (["a_b c. |"], {"spaces": "words", "punctuation": "phonemes"}, "a·_·b c·. |"),
+        (["a. b"], {"spaces": "words", "known": "ab."}, "a·. b"),
+    ],
+)
+def test_signs_are_judged_by_their_use(lines, options, words):
+    assert " ".join(map("·".join, parse(lines, "file", **options).gold.words())) == words
+
+
+def test_phones_with_no_words_between_them_have_no_gold_and_x_sampa_keeps_its_underscore():
+    text = parse(["ð_ə_b_ʊ_k"], "file")
+    assert (units(text), text.gold) == (list("ðəbʊk"), None)
+    assert units(parse(["t_h a k_h"], "file", spaces="units")) == ["t_h", "a", "k_h"]
+
+
+@pytest.mark.parametrize(
+    "line", ["Look, a dog", "a dog .", "A dog!", "is it?", "“a dog”", "你好。", "a b . ;eword"]
+)
+def test_punctuation_is_never_silently_a_phoneme(line):
+    with pytest.raises(InputError, match=r"line 2: .*--lexicon letters.*--punctuation phonemes"):
+        parse(["a", line], "file", spaces="words")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "brent/br-phono.txt",
+        *(f"phillips-pearl/{name}-phon.txt" for name in ("German", "Spanish", "Hungarian")),
+        "texts/chinese.txt",
+    ],
+)
+def test_real_alphabets_keep_every_sign_in_each_format(name, real):
+    lines = [" ".join(line.split()) for line in real(name).read_text().splitlines()[:3000]]
+    joined = [line.replace(" ", "") for line in lines]
+    assert parse(lines, name, spaces="words").gold.lines() == [*filter(None, lines)]
+    for unmarked in (joined, [" ".join(line) for line in joined]):
+        assert units(parse(unmarked, name)) == list("".join(joined))
 
 
 def test_a_stray_slash_does_not_turn_the_separator_into_a_phoneme():
@@ -98,6 +178,10 @@ def test_a_slash_that_is_a_phoneme_of_the_corpus_stays_one():
 def test_a_vocabulary_that_would_be_ignored_or_misread_is_refused():
     corpus = parse(["D6 dOg"], "file", spaces="words").corpus
     assert parse_vocabulary(["d O g", "", "kAt"], "known", corpus) == [tuple("dOg"), tuple("kAt")]
+    assert parse_vocabulary(["d_O_g_", "D 6 WORD_BOUNDARY"], "known", corpus) == [
+        tuple("dOg"),
+        tuple("D6"),
+    ]
     with pytest.raises(InputError, match=r"line 1.*several words"):
         parse_vocabulary(["D6 dOg"], "known", corpus)
     with pytest.raises(InputError, match="no word of known"):

@@ -4,19 +4,20 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from firstwords.corpora import downloads
 from firstwords.corpora.assembly import assemble
 from firstwords.corpora.captions import RATES, CaptionedPictures
+from firstwords.corpora.dictionaries import IPA
 from firstwords.corpora.flickr8k import flickr8k, flickr_audio
 from firstwords.corpora.flite import VOICES
-from firstwords.corpora.lexicons import IPA
 from firstwords.corpora.listings import items
 from firstwords.corpora.phonemes import Segmentation, Word, from_words
 from firstwords.corpora.picture_book import SENTENCES, UNNAMED, picture_book
 from firstwords.corpora.pronunciations import pronunciations
 from firstwords.corpora.reading import Reading, read_text
-from firstwords.corpora.text import read_lines
+from firstwords.corpora.text import expanded, read_lines
 from firstwords.corpora.transcripts import Transcript, parse
 from firstwords.errors import InputError, choose, require
 
@@ -31,8 +32,17 @@ _VOWELS = {
 }
 
 
+def _own_path(name: str | Path, built_in: Sequence[str]) -> Path | None:
+    """The file or folder that a user means, or None for a corpus's name, even a misspelt one."""
+    if name in built_in:
+        return None
+    path = expanded(name)
+    meant = isinstance(name, Path) or path.exists() or path.suffix or len(path.parts) > 1
+    return path if meant else None
+
+
 def captioned_pictures(
-    name: str,
+    name: str | Path,
     pictures: Sequence[int],
     *,
     voices: Sequence[str] = VOICES,
@@ -44,31 +54,32 @@ def captioned_pictures(
         len(pictures) == 3 and min(pictures) >= 2,
         f"pictures takes three numbers of 2 or more (training, development, test), not {pictures}",
     )
-    if name not in CAPTIONED and ((path := Path(name).expanduser()).exists() or path.suffix):
+    if path := _own_path(name, CAPTIONED):
         (root, listed), title = items(path), path.resolve().name
         heard = "their recordings" if any(i.audio for i in listed) else "captions spoken by flite"
         corpus = title, f"the pictures of {title}, with {heard}"
         return assemble(corpus, root, listed, pictures, voices=voices, rates=rates)
-    if choose("corpus", name, CAPTIONED) == "flickr_audio":
+    if choose("corpus", str(name), CAPTIONED) == "flickr_audio":
         return flickr_audio(pictures)
     if name == "flickr8k":
         return flickr8k(pictures, voices=voices, rates=rates)
     return picture_book(pictures, unnamed=unnamed, voices=voices, rates=rates)
 
 
-def transcript(name: str, **reading: str) -> Transcript:
+def transcript(name: str | Path, **reading: Any) -> Transcript:
     """A corpus for Part II: `brent`, one of `LANGUAGES`, `picture_book`, or a user's own.
 
     `auto` is Brent where it is present or can be downloaded, and else the picture book. A file or
     folder takes the settings of a `Reading`.
     """
     names = ("auto", "brent", *LANGUAGES, "picture_book")
-    if name not in names and (Path(name).exists() or Path(name).suffix):
-        text, _ = read_text(path := Path(name), Reading(**reading))
+    if path := _own_path(name, names):
+        text, _ = read_text(path, Reading(**reading))
         about = f"the {'folder' if path.is_dir() else 'file'} {path.resolve().name}"
         about += f" (with {len(text.left_out):,} left out)" * bool(text.left_out)
         return replace(text, description=about)
-    if choose("corpus", name, names) == "picture_book":
+    name = choose("corpus", str(name), names)
+    if name == "picture_book":
         return _picture_book("")
     if name in LANGUAGES:
         file = downloads.fetch("phillips-pearl") / f"{name.capitalize()}-phon.txt"

@@ -1,5 +1,6 @@
 """Utterances as strings of phonemes, with and without their word boundaries."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -8,6 +9,8 @@ import numpy as np
 from firstwords.errors import require
 
 Word = tuple[str, ...]
+_TIES = "\u035c\u0361\u200d"  # join the symbols on either side, as in t͡ʃ; espeak writes the last
+_STRESS = "ˈˌ"  # belong to what follows them
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,25 @@ class Segmentation:
     def lines(self) -> list[str]:
         """Each utterance as text, with spaces between its words."""
         return [" ".join(map("".join, words)) for words in self.utterances()]
+
+
+def symbols(text: str) -> Word:
+    """Cut text into phonemes: each character, with the marks and modifier letters that go with it.
+
+    >>> symbols("t͡ʃiːz")
+    ('t͡ʃ', 'iː', 'z')
+    """
+    if text.isascii():
+        return tuple(text)
+    units: list[str] = []
+    for character in text:
+        modifies = unicodedata.category(character) in ("Mn", "Mc", "Me", "Lm")
+        modifies = modifies or character in _TIES
+        if units and (units[-1][-1] in _TIES + _STRESS or (modifies and character not in _STRESS)):
+            units[-1] += character
+        else:
+            units.append(character)
+    return tuple(units)
 
 
 def from_words(utterances: Iterable[Sequence[Sequence[str]]]) -> Segmentation:

@@ -5,6 +5,7 @@ import csv
 import io
 import itertools
 import operator
+import os
 import re
 import sys
 from pathlib import Path
@@ -14,7 +15,13 @@ import webencodings
 from firstwords.errors import InputError, require
 
 _DELIMITERS = ",;\t"
+_DESCRIPTOR = re.compile(r"/dev/std(out|err)|/(dev|proc/self)/fd/\d+")
 _SAMPLE = 200  # lines, from which a table's delimiter is told
+
+
+def expanded(path: str | Path) -> Path:
+    """A path with the home folder for its `~`. Unlike `Path.expanduser`, it allows `~draft.txt`."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def read_lines(file: Path, *, stripped: bool = True, encoding: str | None = None) -> list[str]:
@@ -26,7 +33,7 @@ def read_lines(file: Path, *, stripped: bool = True, encoding: str | None = None
     option passes None, and then no message names it.
     """
     try:
-        content = sys.stdin.buffer.read() if str(file) == "-" else file.expanduser().read_bytes()
+        content = sys.stdin.buffer.read() if str(file) == "-" else expanded(file).read_bytes()
     except OSError as error:
         raise InputError(f"{file}: {error.strerror}") from error
     mend = "save it as UTF-8"
@@ -112,14 +119,16 @@ def _unquoted(cell: str) -> str:
 def write_lines(file: Path | None, lines: list[str]) -> None:
     """Write lines as UTF-8 to a file, whole or not at all, or with None to standard output."""
     content = "".join(f"{line}\n" for line in lines).encode()
-    file = file and file.expanduser()
-    if file and file.exists() and not file.is_file():  # such as a pipe
-        file.write_bytes(content)
+    file = file and expanded(file)
+    # A pipe cannot be replaced, and what /dev/stderr leads to may be a log that must not be.
+    if file and (_DESCRIPTOR.fullmatch(str(file)) or (file.exists() and not file.is_file())):
+        with file.open("ab") as stream:
+            stream.write(content)
     elif file:
         from firstwords.store import whole_or_not
 
-        with whole_or_not(file.resolve()) as stream:
-            stream.write(content)
+        with whole_or_not(file.resolve()) as whole:
+            whole.write(content)
     else:
         sys.stdout.buffer.write(content)
         sys.stdout.flush()

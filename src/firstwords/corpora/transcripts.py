@@ -1,16 +1,18 @@
-"""Text to segment, in Brent's format, wordseg's three, or with `/` between syllables."""
+"""Text to segment: Brent's format, wordseg's three, phonemizer's, or `/` between syllables."""
 
+import re
+import string
 import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from firstwords.corpora.phonemes import Corpus, Segmentation, Word, from_words
+from firstwords.corpora import separators
+from firstwords.corpora.phonemes import Corpus, Segmentation, Word, from_words, symbols
+from firstwords.corpora.separators import SYLLABLE_TAG, WORD_TAG, Tokens
 from firstwords.errors import InputError, choose, require
 
-_TIES = "\u035c\u0361"  # join the symbols on either side, as in t͡ʃ
-_STRESS = "ˈˌ"  # belong to what follows them
 LONGEST = 200_000  # characters in a line
 Utterance = list[Word]
 
@@ -40,24 +42,6 @@ class Transcript:
         return replace(self, corpus=part.corpus, gold=gold, numbers=numbers)
 
 
-def symbols(text: str) -> Word:
-    """Cut text into phonemes: each character, with the marks and modifier letters that go with it.
-
-    >>> symbols("t͡ʃiːz")
-    ('t͡ʃ', 'iː', 'z')
-    """
-    if text.isascii():
-        return tuple(text)
-    units: list[str] = []
-    for character in text:
-        modifies = unicodedata.category(character) in ("Mn", "Mc", "Me", "Lm")
-        if units and (units[-1][-1] in _TIES + _STRESS or (modifies and character not in _STRESS)):
-            units[-1] += character
-        else:
-            units.append(character)
-    return tuple(units)
-
-
 def check_lengths(lines: Sequence[str], name: str) -> None:
     """Refuse a line that is too long to be an utterance."""
     if max(map(len, lines), default=0) > LONGEST:
@@ -67,7 +51,7 @@ def check_lengths(lines: Sequence[str], name: str) -> None:
         )
 
 
-def _tokens(lines: Sequence[str], name: str) -> dict[int, list[str]]:
+def _tokens(lines: Sequence[str], name: str) -> Tokens:
     """What stands between the spaces of each line that is not blank, by line number."""
     check_lengths(lines, name)
     split = (unicodedata.normalize("NFC", line).split() for line in lines)
@@ -76,10 +60,25 @@ def _tokens(lines: Sequence[str], name: str) -> dict[int, list[str]]:
     return tokens
 
 
-def _layout(tokens: dict[int, list[str]], slashed: bool | None = None) -> str:
+def _phoneme_tokens(
+    lines: Sequence[str], name: str, spaces: str, punctuation: str, known: Collection[str] = ()
+) -> Tokens:
+    """The tokens, with any tool's separators as wordseg's tags. See `parse` for the settings."""
+    tokens = _tokens(lines, name)
+    if punctuation:
+        choose("use of punctuation", punctuation, ("drop", "phonemes"))
+    if punctuation == "drop":
+        tokens = separators.without_punctuation(tokens)
+    signs = string.punctuation if punctuation == "phonemes" else "".join(known)
+    tokens = separators.tagged(tokens, name, spaces, set(signs))
+    require(tokens, f"{name} holds no utterance")
+    return tokens
+
+
+def _layout(tokens: Tokens, slashed: bool | None = None) -> str:
     """Tagged, slashed or plain. `slashed` says whether / parts syllables, if that is known."""
     distinct = {token for line in tokens.values() for token in line}
-    if any(";eword" in token for token in distinct):
+    if any(WORD_TAG in token for token in distinct):
         return "tagged"
     inside = [all(token.split("/")) for token in distinct if "/" in token]
     if slashed is None:  # A separator is in many words, and at the edge of none but by a slip.
@@ -89,7 +88,7 @@ def _layout(tokens: dict[int, list[str]], slashed: bool | None = None) -> str:
 
 def _words(line: list[str], layout: str, syllables: bool) -> Utterance:
     if layout == "tagged":
-        words = [word.split(";esyll") for word in " ".join(line).split(";eword")]
+        words = [word.split(SYLLABLE_TAG) for word in " ".join(line).split(WORD_TAG)]
         parts = [[phones for syllable in word if (phones := syllable.split())] for word in words]
     else:
         words = [token.split("/") if layout == "slashed" else [token] for token in line]
@@ -105,24 +104,28 @@ def parse(
     *,
     spaces: str = "",
     units: str = "",
+    punctuation: str = "",
     known: Collection[str] = (),
 ) -> Transcript:
     """Read a corpus, one utterance a line. Blank lines are passed over.
 
     `spaces` says whether spaces part `units` or `words`, and may be left out where it makes no
     difference. `units` is `phonemes` or `syllables`; it defaults to syllables only where `/` parts
-    them. The `known` units of a learner settle what a few lines cannot: whether `/` is a unit.
+    them. `punctuation` is `drop` or `phonemes`, and is asked for if the text has commas, full stops
+    or the like. The `known` units of a learner settle which signs are units.
 
     >>> parse(["y uw ;esyll ;eword s iy ;esyll ;eword"], "tagged").gold.words()
     [('y', 'uw'), ('s', 'iy')]
     """
-    tokens = _tokens(lines, name)
-    slashed = not any("/" in unit for unit in known) if known else None
-    layout = _layout(tokens, slashed=units == "syllables" or slashed)
-    spaced = any(len(line) > 1 for line in tokens.values())
     if spaces:
         choose("meaning of spaces", spaces, ("units", "words"))
-    elif layout == "plain" and spaced:
+    tokens = _phoneme_tokens(lines, name, spaces, punctuation, known)
+    if not punctuation:
+        separators.refuse_punctuation(tokens, name, set("".join(known)))
+    slashed = not any("/" in unit for unit in known) if known else None
+    layout = _layout(tokens, slashed=units == "syllables" or slashed)
+    spaced = any(len(line.split(maxsplit=1)) > 1 for line in lines)
+    if not spaces and layout == "plain" and spaced:
         for number, line in tokens.items():
             for token in line:
                 require(
@@ -137,7 +140,7 @@ def parse(
         read = from_words([line] for line in tokens.values())
         return Transcript(name, name, read.corpus, None, tuple(tokens))
     syllables = units == "syllables" or (layout == "slashed" and not units)
-    marked = layout == "slashed" or any(";esyll" in line for line in lines)
+    marked = layout == "slashed" or any(SYLLABLE_TAG in "".join(line) for line in tokens.values())
     require(marked or known or not syllables, f"{name} marks no syllables, with / or ;esyll")
     utterances = [_words(line, layout, syllables) for line in tokens.values()]
     for number, words in zip(tokens, utterances, strict=True):
@@ -152,9 +155,11 @@ def parse(
     return Transcript(name, name, read.corpus, gold, tuple(tokens), syllables=syllables)
 
 
-def parse_segmentation(lines: Sequence[str], name: str, text: Transcript) -> Segmentation:
+def parse_segmentation(
+    lines: Sequence[str], name: str, text: Transcript, *, punctuation: str = ""
+) -> Segmentation:
     """Read words parted by spaces (or tags) as a segmentation of a corpus that is already read."""
-    tokens = _tokens(lines, name)
+    tokens = _phoneme_tokens(lines, name, "gold", punctuation, text.corpus.alphabet)
     layout = _layout(tokens, slashed=not any("/" in unit for unit in text.corpus.alphabet))
     boundaries = []
     utterances = [units for (units,) in Segmentation(text.corpus, text.corpus.final).utterances()]
@@ -181,9 +186,9 @@ def _ends(parts: Sequence[str]) -> np.ndarray:
     return np.cumsum([len(unicodedata.normalize("NFD", part)) for part in parts])
 
 
-def parse_words(lines: Sequence[str], name: str) -> Transcript:
+def parse_words(lines: Sequence[str], name: str, *, punctuation: str = "") -> Transcript:
     """Read a gold text for scoring as wordseg does: by code points, with spaces between words."""
-    tokens = _tokens(lines, name)
+    tokens = _phoneme_tokens(lines, name, "gold", punctuation)
     layout = _layout(tokens)
     utterances = (_words(line, layout, syllables=False) for line in tokens.values())
     gold = from_words(["".join(word) for word in words] for words in utterances)
@@ -191,15 +196,17 @@ def parse_words(lines: Sequence[str], name: str) -> Transcript:
 
 
 def parse_vocabulary(lines: Sequence[str], name: str, corpus: Corpus) -> list[Word]:
-    """Read one word a line. Units may be parted by spaces or `/`, or else the longest are taken.
+    """Read one word a line. Spaces, `/`, `_` or `|` may part units; else the longest are taken.
 
     >>> corpus = from_words([[["dh", "ax"], ["d", "ao", "g"]]]).corpus
     >>> parse_vocabulary(["dhax", "d ao g"], "known", corpus)
     [('dh', 'ax'), ('d', 'ao', 'g')]
     """
     alphabet, words = set(corpus.alphabet), []
-    for number, line in _tokens(lines, name).items():
-        parts = line if any("/" in u for u in alphabet) else "/".join(line).split("/")
+    signs = "".join(sign for sign in "/_|" if sign not in "".join(alphabet))
+    for number, tokens in _tokens(lines, name).items():
+        line = [token for token in tokens if token not in separators.TAGS]
+        parts = re.split(f"[ {signs}]", " ".join(line))
         spelt = [_spell(part, alphabet) for part in parts if part]
         require(
             len(line) == 1 or not any(len(part) > 1 and set(part) <= alphabet for part in spelt),
