@@ -1,5 +1,6 @@
 """`firstwords segment` and `firstwords score`, as a wordseg pipeline uses them."""
 
+import contextlib
 import json
 import os
 import subprocess
@@ -255,6 +256,76 @@ def test_a_wider_model_segments_and_its_words_can_be_kept(options, run):
 )
 def test_options_that_do_not_go_together_are_one_line(options, cause, run):
     assert cause in run(f"segment a --spaces words {options}", 2, a=LINES, v=["yu"])
+
+
+def test_each_input_can_have_its_own_encoding(run):
+    files = {"a": ["déjà vu"], "old.dict": "DÉJÀ  D EY2 JH AA1\nVU  V UW1".encode("latin-1")}
+    command = "segment a --lexicon old.dict --model random --rate 0"
+    assert "--encoding old.dict=cp1252" in run(command, status=2, **files)
+    assert run(f"{command} --encoding old.dict=cp1252") == "deɪʤɑvu\n"
+    latin = {"b": "déjà vu".encode("latin-1"), "v": "déjà".encode("latin-1")}
+    assert run(f"{command.replace(' a ', ' b ')} --encoding latin-1", **latin) == "deɪʤɑvu\n"
+    found = run("segment b --spaces words --vocabulary v --encoding latin-1 --sweeps 1")
+    assert found.replace(" ", "") == "déjàvu\n"
+    assert run("score a b --encoding b=latin-1").startswith("token_precision\t1\n")
+
+
+def test_punctuation_is_dropped_alike_for_segmenting_and_scoring(run):
+    command = "segment a --spaces words --model random --rate 1"
+    assert "--lexicon letters" in run(command, status=2, a=["a, b."])
+    assert run(f"{command} --punctuation phonemes") == "a , b .\n"
+    run(f"{command} --punctuation drop -o found")
+    assert run("score found a --punctuation drop").startswith("token_precision\t1\n")
+
+
+@pytest.mark.parametrize(
+    ("command", "stdin", "stdout"),
+    [
+        ("segment - -o a", "a", None),
+        ("segment - --save hard", "a", None),
+        ("segment b --train - -o soft", "a", None),
+        ("segment b --lexicon - --left-out a", "a", None),
+        ("segment a -o hard", None, None),
+        ("segment soft", None, "a"),
+        ("segment -", "a", "hard"),
+        ("segment a --lexicon letters --gold b", None, "b"),
+        ("segment a --save b", None, "b"),
+        ("segment a --lexicon letters --gold new --left-out dangling", None, None),
+        ("segment chat -o copy", None, None),
+        ("score a b", None, "b"),
+    ],
+)
+def test_no_output_is_an_input_or_another_output_by_any_name(
+    command, stdin, stdout, run, tmp_path, monkeypatch
+):
+    (tmp_path / "chat").mkdir()
+    files = {"a": ["abab"], "b": ["ab ab"], "chat/x.cha": ["*MOT:\thi ."]}
+    run("segment a --model random", **files)
+    (tmp_path / "hard").hardlink_to(tmp_path / "a")
+    (tmp_path / "copy").hardlink_to(tmp_path / "chat/x.cha")
+    (tmp_path / "soft").symlink_to("a")
+    (tmp_path / "dangling").symlink_to("new")
+    with contextlib.ExitStack() as streams, monkeypatch.context() as patch:
+        for name, file, mode in [("stdin", stdin, "r"), ("stdout", stdout, "a")]:
+            if file:
+                patch.setattr(sys, name, streams.enter_context((tmp_path / file).open(mode)))
+        assert "is an input or another output" in run(command, status=2)
+    assert {name: (tmp_path / name).read_text().splitlines() for name in files} == files
+
+
+def test_one_output_at_a_time_may_be_standard_output(run, tmp_path):
+    command = "segment a --lexicon letters --model random"
+    assert run(f"{command} --gold - -o found", a=["A dog"]) == "a dog\n"
+    assert "would share standard output" in run(f"{command} --gold -", status=2)
+    assert run(f"{command} -o /dev/null --left-out /dev/null --gold -") == "a dog\n"
+    assert {file.name for file in tmp_path.iterdir()} == {"a", "found"}
+
+
+def test_a_log_that_is_named_by_its_descriptor_is_added_to(run, tmp_path):
+    with (tmp_path / "log").open("a") as log:
+        print("earlier", file=log, flush=True)
+        run(f"segment a --model random --rate 0 -o /dev/fd/{log.fileno()}", a=["ab"])
+    assert (tmp_path / "log").read_text() == "earlier\nab\n"
 
 
 def test_spelt_text_is_segmented_line_for_line_and_can_be_scored(run, tmp_path):

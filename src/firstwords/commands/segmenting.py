@@ -10,7 +10,8 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from firstwords.corpora.text import read_lines, write_lines
+from firstwords.commands.outputs import STANDARD, check_outputs
+from firstwords.corpora.text import expanded, read_lines, write_lines
 from firstwords.errors import require
 
 if TYPE_CHECKING:
@@ -30,19 +31,6 @@ _LEARNING = (
     *("model", "sampler", "vowels", "vocabulary", "count", "boost", "train", "save"),
     *_SETTINGS,
 )
-
-
-def _check_output(option: str, output: Path, *inputs: Path | None) -> None:
-    """Refuse now, and not after the run, an output that cannot or must not be written."""
-    writable = output.parent.is_dir() and not output.is_dir()
-    require(writable, f"cannot write {output}: give {option} a file in a folder that exists")
-    require(
-        output.suffix.lower() != ".cha", f"{output} would be a transcript: choose another {option}"
-    )
-    for file in filter(None, inputs):
-        linked = file.exists() and output.exists() and output.samefile(file)
-        same = linked or file.resolve() == output.resolve()
-        require(not same, f"{output} is an input or another output: choose another {option}")
 
 
 def _reading(args: argparse.Namespace) -> "Reading":
@@ -92,7 +80,8 @@ def _vocabulary(args: argparse.Namespace, corpus: "Corpus") -> "Vocabulary":
         require(args.vocabulary, f"--{name} needs a --vocabulary")
     if not args.vocabulary:
         return Vocabulary()
-    words = parse_vocabulary(read_lines(args.vocabulary), str(args.vocabulary), corpus)
+    lines = read_lines(args.vocabulary, encoding=args.encoding)
+    words = parse_vocabulary(lines, str(args.vocabulary), corpus)
     if absent := [word for word in words if not set(word) <= set(corpus.alphabet)]:
         note = f"{len(absent)} of {len(words)} known words have units that the corpus lacks"
         print(f"{note}, such as {''.join(absent[0])!r}", file=sys.stderr)
@@ -148,22 +137,18 @@ def _learn(args: argparse.Namespace) -> tuple["Transcript", int, "Segmentation"]
 def _segment(args: argparse.Namespace) -> None:
     from firstwords.corpora.reading import is_spelt
 
-    output = None if str(args.output) == "-" else args.output
-    inputs = args.file, args.vocabulary, args.train, args.load
-    require(list(map(str, inputs)).count("-") < 2, "only one input can be standard input")
-    taken = [*inputs, Path(args.lexicon).expanduser() if args.lexicon else None]
-    for option, file in {"-o": output, "--gold": args.gold, "--left-out": args.left_out}.items():
-        if file:
-            _check_output(option, file, *taken)
-            taken.append(file)
+    if args.save:
+        plain = args.save != STANDARD and (args.save.is_file() or not args.save.exists())
+        require(plain, f"{args.save} is no ordinary file: give --save one")
+    dictionary = None if args.lexicon in ("", "cmudict", "letters") else expanded(args.lexicon)
+    check_outputs(
+        {"-o": args.output, "--gold": args.gold, "--left-out": args.left_out, "--save": args.save},
+        [args.file, args.vocabulary, args.train, args.load, dictionary],
+    )
     spelt = is_spelt(args.file, _reading(args))
     require(
         spelt or not args.gold, "--gold is for CHAT, or spelling with a --lexicon: leave it out"
     )
-    if args.save:
-        plain = str(args.save) != "-" and (args.save.is_file() or not args.save.exists())
-        require(plain, f"{args.save} is no ordinary file: give --save one")
-        _check_output("--save", args.save, *taken)
     if args.load:
         from firstwords.segmentation.saved import load
 
@@ -175,26 +160,32 @@ def _segment(args: argparse.Namespace) -> None:
         segmentation = learner.segment(text.corpus, seed=args.seed)
     else:
         text, lines, segmentation = _learn(args)
-    _write(output, segmentation, text, lines)
+    results = [(args.output, _line_for_line(segmentation, text, lines))]
     if args.gold and text.gold:
-        _write(args.gold, text.gold, text, lines)
+        results.append((args.gold, _line_for_line(text.gold, text, lines)))
     if args.left_out:
-        write_lines(args.left_out, [": ".join(item) for item in text.left_out])
+        results.append((args.left_out, [": ".join(item) for item in text.left_out]))
+    # Standard output comes last, since a reader such as `head` may end the command there.
+    for file, content in sorted(results, key=lambda result: result[0] == STANDARD):
+        write_lines(None if file == STANDARD else file, content)
 
 
-def _write(file: Path | None, words: "Segmentation", text: "Transcript", lines: int) -> None:
+def _line_for_line(words: "Segmentation", text: "Transcript", lines: int) -> list[str]:
     """Each utterance on the line that it came from."""
     found = dict(zip(text.numbers, words.lines(), strict=True))
-    write_lines(file, [found.get(number, "") for number in range(1, lines + 1)])
+    return [found.get(number, "") for number in range(1, lines + 1)]
 
 
 def _score(args: argparse.Namespace) -> None:
     from firstwords.corpora.transcripts import parse_segmentation, parse_words
     from firstwords.segmentation.scores import score
 
-    lines = read_lines(args.segmented)  # first: an earlier stage of a pipe may be writing the gold
-    text = parse_words(read_lines(args.gold), str(args.gold))
-    found = parse_segmentation(lines, str(args.segmented), text)
+    check_outputs({"the scores": STANDARD}, [args.segmented, args.gold])
+    # This comes first: an earlier stage of a pipe may still be writing the gold.
+    lines = read_lines(args.segmented, encoding=args.encoding)
+    gold = read_lines(args.gold, encoding=args.encoding)
+    text = parse_words(gold, str(args.gold), punctuation=args.punctuation)
+    found = parse_segmentation(lines, str(args.segmented), text, punctuation=args.punctuation)
     assert text.gold is not None
     scores = {name: None if math.isnan(x) else x for name, x in score(found, text.gold).items()}
     if args.json:
@@ -209,16 +200,18 @@ def add_to(commands: Any) -> None:
     """Declare these subcommands."""
     segment = commands.add_parser("segment", help="find the words in a corpus")
     option = segment.add_argument
-    option("file", type=Path, help="one utterance a line; - is standard input; or CHAT files")
-    option("-o", "--output", type=Path, default="-", help="default: standard output")
+    option("file", type=expanded, help="one utterance a line; - is standard input; or CHAT files")
+    option("-o", "--output", type=expanded, default="-", help="default: standard output")
     option("--spaces", default="", metavar="units|words", help="what the file's spaces part")
     option("--units", default="", metavar="phonemes|syllables", help="of tagged or / text")
     option("--lexicon", default="", help="for ordinary spelling: cmudict, letters or a file")
     option("--speakers", default="", help="CHAT only: all, or codes or roles; default: the adults")
     option("--child", default="", help="CHAT only: a target child's name or folder")
     option("--ages", default="", metavar="FROM-TO", help="CHAT only: the child's age in months")
-    option("--gold", type=Path, help="write the true words of spelt text, as phonemes, to score by")
-    option("--left-out", type=Path, help="list the utterances that were left out, and why")
+    option(
+        "--gold", type=expanded, help="write the true words of spelt text, as phonemes, to score by"
+    )
+    option("--left-out", type=expanded, help="list the utterances that were left out, and why")
     option(
         "--model",
         help="bigram (default), best, unigram, trigram, bidirectional, "
@@ -244,17 +237,33 @@ def add_to(commands: Any) -> None:
     option("--direction", help="of tp (forward), or of bidirectional's second model (backward)")
     option("--threshold", help="tp only: relative (default) or absolute")
     option("--rate", type=float, help="random only: the chance of a boundary; default: 0.5")
-    option("--train", type=Path, help="learn from this corpus, and apply the learner to the file")
-    option("--save", type=Path, help="write the learner to this JSON file")
-    option("--load", type=Path, help="apply a saved learner, which does not change")
-    option("--vocabulary", type=Path, help="words known beforehand, one a line")
+    option(
+        "--train", type=expanded, help="learn from this corpus, and apply the learner to the file"
+    )
+    option("--save", type=expanded, help="write the learner to this JSON file")
+    option("--load", type=expanded, help="apply a saved learner, which does not change")
+    option("--vocabulary", type=expanded, help="words known beforehand, one a line")
     use = segment.add_mutually_exclusive_group().add_argument
     use("--count", type=float, help="times each known word was heard; default: 10")
     use("--boost", type=float, help="use known words as the paper does, with this b (may be inf)")
     segment.set_defaults(run=_segment)
 
     score = commands.add_parser("score", help="the twelve scores of wordseg-eval")
-    score.add_argument("segmented", type=Path, help="- is standard input")
-    score.add_argument("gold", type=Path)
+    score.add_argument("segmented", type=expanded, help="- is standard input")
+    score.add_argument("gold", type=expanded)
     score.add_argument("--json", action="store_true", help="at full precision")
     score.set_defaults(run=_score)
+
+    for command in (segment, score):
+        command.add_argument(
+            "--punctuation",
+            default="",
+            metavar="drop|phonemes",
+            help="in a text of phonemes: drop it, or take every sign for a phoneme",
+        )
+        command.add_argument(
+            "--encoding",
+            default="",
+            metavar="[FILE=]NAME,...",
+            help="of all inputs, or of the one named; default: UTF-8, or as a byte-order mark says",
+        )
