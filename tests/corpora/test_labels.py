@@ -168,6 +168,12 @@ def test_a_phone_said_twice_is_two_phones_of_several_states(tmp_path):
     assert rows(tokens(tmp_path, {"a.lab": lines})) == [["n", 0, 0.3], ["n", 0.3, 0.6]]
 
 
+def test_audacitys_tracks_are_parted_even_if_they_start_together(tmp_path):
+    lines = ['"1e-1"\t"0,5"\t"bee"', "0.1\t0.2\tb", "0.2\t0.5\tiy"]
+    found = tokens(tmp_path, {"a.txt": lines})[["unit", "label"]].to_numpy().tolist()
+    assert found == [["phone", "b"], ["phone", "iy"], ["syllable", "b-iy"], ["word", "bee"]]
+
+
 def test_a_hyphen_that_is_no_context_stays(tmp_path):
     files = {"a.lab": ["0 0.2 very", "0.2 0.6 well-known"], "a.phn": ["0 800 t", "800 1600 ax-h"]}
     assert tokens(tmp_path / "a", files).query("unit == 'phone'")["label"].iloc[1] == "ax-h"
@@ -258,6 +264,7 @@ def test_a_transcript_beside_a_textgrid_is_passed_over_and_alone_is_explained(tm
         ({"a.txt": ["0.1\t0.2\ta", "0.2\t0.3\tb", "0.3\tc"]}, "line 3 of its .txt file needs"),
         ({"a.txt": ["0.1\t0.5\tdoggie", "0.0\t0.5\tpussy"]}, "export each track by itself"),
         ({"a.txt": ["0.1\t0.9\tthe dog runs"]}, "no timed labels"),
+        ({"a.TXT": ["0 16000 Hello."]}, "no timed labels"),  # TIMIT's transcript
         ({"a.csv": ["Begin,End,Label,Type", "0.1,,dog,words"]}, "row 2 of its CSV needs"),
         ({"a.json": ["{", '"tiers": }']}, "JSON cannot be read at line 2"),
         ({"a.json": ['{"tiers": {"words": {"type": "interval"}}}']}, "an entry of its JSON"),

@@ -37,7 +37,7 @@ def read_csv(file: Path) -> list[Tier]:
                     f"row {place} of its CSV needs a start and a later end in seconds, "
                     "a label and a type"
                 ) from error
-            tiers[cells.get("speaker", ""), cells["type"]].append(found)
+            tiers[cells.get("speaker", ""), cells["type"].casefold()].append(found)
     return [Tier(_tier_name(*key), intervals) for key, intervals in tiers.items()]
 
 

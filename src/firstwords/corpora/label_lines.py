@@ -14,7 +14,6 @@ from firstwords.errors import InputError
 SUFFIXES = (".ctm", ".phn", ".wrd", ".lab", ".phones", ".words")
 _TIMIT_RATE, _HTK_RATE = 16_000, 10_000_000
 _SHORTEST = 0.01  # seconds: in no recording are most labels shorter
-_AUDACITY_LINE = re.compile(r"[\d.,]+\t[\d.,]+(\t|$)|\d*[.,]\d+\s+\d*[.,]\d+(\s|$)")
 
 Channels = list[list[Interval]]
 Recordings = dict[str, Channels | str]  # by name: each channel's labels, or what is wrong
@@ -54,21 +53,35 @@ def read_audacity(file: Path) -> Channels:
     """
     # A line that begins with a backslash gives the frequencies of the label above it.
     lines = [(place, line) for place, line in _lines(file) if not line.startswith("\\")]
-    if sum(bool(_AUDACITY_LINE.match(line)) for _, line in lines) <= len(lines) / 2:
+    if sum(_is_audacity_label(line) for _, line in lines) <= len(lines) / 2:
         return []
     tracks: Channels = []
     for place, line in lines:
         try:
-            start, end, *label = line.split()
+            start, end, *label = _unquoted_fields(line)
             found = interval(" ".join(label), start, end)
         except ValueError as error:
             raise InputError(_needs(place, ".txt", "a start and a later end in seconds")) from error
         if found.label and found.end > found.start:
-            if not tracks or found.start < tracks[-1][-1].start:
+            if not tracks or not _follows(found, tracks[-1][-1]):
                 tracks.append([])
             tracks[-1].append(found)
     # Labels of several words are whole utterances, and so only a transcript.
     return [each for each in tracks if sum(" " in row.label for row in each) <= len(each) / 2]
+
+
+def _unquoted_fields(line: str) -> list[str]:
+    """A spreadsheet may have put each field in quotation marks."""
+    return [field.strip('"') for field in line.split()]
+
+
+def _is_audacity_label(line: str) -> bool:
+    """TIMIT's transcripts begin with two times too, but whole ones that a space parts."""
+    return _are_times(_unquoted_fields(line)[:2]) and not re.match(r"\d+ +\d+\s", line)
+
+
+def _follows(label: Interval, before: Interval) -> bool:
+    return label.start > before.start and label.end > before.end
 
 
 def _lines(file: Path) -> Lines:
