@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from firstwords.corpora.text import expanded
 from firstwords.errors import choose, require
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ _RECIPE = ("width", "epochs", "batch_size", "learning_rate", "augment", "bfloat1
 
 def _defaults(data: str) -> dict[str, Any]:
     """A user's own corpus is trained like Flickr8k, on all its pictures."""
-    if data in DEFAULTS or not (Path(data).expanduser().exists() or Path(data).suffix):
+    if data in DEFAULTS or not (expanded(data).exists() or Path(data).suffix):
         return DEFAULTS[choose("corpus", data, DEFAULTS)]
     return DEFAULTS["flickr8k"] | {"pictures": [10**9] * 3}
 
@@ -53,7 +54,7 @@ def _train(args: argparse.Namespace) -> None:
     folder = args.out or Path(
         "_build", "models", f"{Path(args.data).resolve().stem}-{args.encoder}"
     )
-    folder = folder.expanduser()
+    folder = expanded(folder)
     with processes.joined():
         if train_into(folder, settings, test=args.test):
             print(folder.resolve())

@@ -7,6 +7,7 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
+from firstwords.corpora.text import expanded
 from firstwords.errors import InputError, require
 from firstwords.fingerprints import digest
 from firstwords.grounding.runs import Run, from_record
@@ -65,7 +66,7 @@ def _not_a_model(file: Path) -> InputError:
 
 def load(model: str | Path) -> tuple[Run, Settings]:
     """Open a folder that `firstwords train` wrote, or its model file, or else a shipped model."""
-    path = Path(model).expanduser()
+    path = expanded(model)
     if model in shipped() and not path.exists():
         path = SHIPPED / model
     file = path / MODEL if path.is_dir() else path

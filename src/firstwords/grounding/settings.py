@@ -10,6 +10,7 @@ from firstwords import store
 from firstwords.corpora.captions import CaptionedPictures
 from firstwords.corpora.catalogue import CAPTIONED, captioned_pictures
 from firstwords.corpora.flite import VOICES
+from firstwords.corpora.text import expanded
 from firstwords.errors import InputError, choose, require
 from firstwords.fingerprints import digest
 from firstwords.grounding.encoders import ENCODERS
@@ -54,7 +55,7 @@ class Settings:
     def remember_path(self) -> None:
         """Note in the store where a user's own corpus is."""
         if self.own_corpus:
-            path = Path(self.data).expanduser().absolute()
+            path = expanded(self.data).absolute()
             store.write(self._path_entry(), {"path": np.array(str(path))})
 
     def located(self) -> "Settings":
