@@ -9,11 +9,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from reference.posterior import posterior, site_sampler_limit, total_variation
-from reference.visits import MOVES, SWEEPS, visits
+from reference.visits import MOVES, SWEEPS, type_moves_error, visits
 
 import firstwords
-from firstwords.corpora.phonemes import from_words
-from firstwords.segmentation import utterance_moves
+from firstwords.segmentation import sampler, type_moves, utterance_moves
 from firstwords.segmentation.models import Bigram, Unigram, Vocabulary
 
 CORPORA = [["aaaa"], ["abab", "ab"], ["aab", "ab", "ba"], ["abc", "cd", "bc"]]
@@ -32,15 +31,38 @@ def test_each_move_samples_the_posterior(utterances, model, moves):
     assert total_variation(visits(utterances, model, moves), posterior(utterances, model)) < 0.01
 
 
-@pytest.mark.parametrize("model", MODELS[::2], ids=str)
-@pytest.mark.parametrize("utterances", [["aaaa", "aa"], ["abab", "ab"], ["abc", "abc"]], ids=str)
+# Site moves mend much of a wrong type move's error, so type moves are also run alone. The first
+# corpus has two states whose odds are, in every model, neither even nor extreme: there a wrong
+# power of the odds shows most.
+TYPE_CORPORA = [["aa", "aa", "a"], ["aaaa", "aa"], ["abc", "abc"]]
+
+
+@pytest.mark.parametrize("model", MODELS, ids=str)
+@pytest.mark.parametrize("utterances", TYPE_CORPORA, ids="-".join)
 def test_type_moves_alone_sample_the_posterior_of_the_states_they_reach(utterances, model):
-    every_unit_a_word = from_words(list(text) for text in utterances)
-    found = visits(utterances, model, ("type",), initial=every_unit_a_word)
-    exact = posterior(utterances, model)
-    reached = {state: exact[state] / sum(map(exact.get, found)) for state in found}
-    assert len(found) > 1
-    assert total_variation(found, reached) < 0.01
+    assert type_moves_error(utterances, model, posterior(utterances, model), 40_000) < 0.01
+
+
+def scale_type_moves(monkeypatch, scale):
+    def scaled(state, first, beta, work):
+        return type_moves.sweep_types(state, first, scale * beta, work)
+
+    monkeypatch.setitem(sampler.MOVES, "type", (scaled, type_moves.repeats))
+
+
+@pytest.mark.parametrize("model", MODELS, ids=str)
+@pytest.mark.parametrize("scale", [0.5, 1.25])
+def test_that_check_fails_in_every_model_if_the_log_odds_are_scaled(scale, model, monkeypatch):
+    scale_type_moves(monkeypatch, scale)
+    utterances = TYPE_CORPORA[0]
+    assert type_moves_error(utterances, model, posterior(utterances, model), 10_000) > 0.02
+
+
+def test_a_hot_type_move_samples_a_power_of_the_posterior(monkeypatch):
+    scale_type_moves(monkeypatch, 0.5)
+    utterances, model = TYPE_CORPORA[0], MODELS[0]
+    tempered = {state: p**0.5 for state, p in posterior(utterances, model).items()}
+    assert type_moves_error(utterances, model, tempered, 20_000) < 0.01
 
 
 @pytest.mark.parametrize("model", MODELS[::2], ids=str)

@@ -26,18 +26,19 @@ from firstwords.segmentation.state import complete
 from firstwords.segmentation.vowels import infer_vowels, sukhotin
 
 CLASSES = {"unit": "ab", "vowel": "a", "consonant": "b"}
+FUNCTION_WORDS = Rules(
+    {"P": "F? W+", "F": "S", "W": "S | S S", "S": "O? vowel", "O": "consonant+"},
+    ("P", "F", "W", "O"),
+    ("F", "W"),
+    {"W": (0.5, 2.0)},
+)
+# Each corpus repeats something within an utterance. Only there does a proposal differ much from the
+# posterior, so that the test fails without the Metropolis-Hastings correction.
 GRAMMARS = {
     "words": (Rules({"W": "unit+"}, ("W",), ("W",), {}), ["abab", "aba", "ab"]),
     "phrases": (Rules({"P": "W+", "W": "unit+"}, ("P", "W"), ("W",), {}), ["aab", "ab", "ab"]),
-    "function words": (
-        Rules(
-            {"P": "F? W+", "F": "S", "W": "S | S S", "S": "O? vowel", "O": "consonant+"},
-            ("P", "F", "W", "O"),
-            ("F", "W"),
-            {"W": (0.5, 2.0)},
-        ),
-        ["baa", "baa", "aba"],
-    ),
+    "function words": (FUNCTION_WORDS, ["aaa", "ba", "a"]),
+    "function words with onsets": (FUNCTION_WORDS, ["bababa", "ba"]),
 }
 
 
@@ -54,7 +55,7 @@ def test_the_moves_sample_the_posterior(name, window, monkeypatch):
     monkeypatch.setattr(adaptor, "WINDOW", window)
     state, moves, _ = prepared(rules, utterances)
     state.levels["strength"], state.levels["discount"], seen = 1.5, 0.4, Counter()
-    for _ in range(80_000):
+    for _ in range(50_000):
         for move, work in moves:
             state = complete(move, state, 1.0, work)
         forest.mark_words(state, work)

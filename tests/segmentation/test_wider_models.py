@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from reference import franchise, posterior
 from reference.posterior import total_variation
-from reference.visits import MOVES, visits
+from reference.visits import MOVES, type_moves_error, visits
 
 from firstwords.corpora.phonemes import from_words
 from firstwords.errors import InputError
@@ -36,6 +36,13 @@ def test_the_two_references_agree_where_both_apply():
 def test_each_move_samples_the_posterior(utterances, model, moves):
     found = visits(utterances, model, moves, count=100_000)
     assert total_variation(found, franchise.posterior(utterances, model)) < 0.015
+
+
+@pytest.mark.parametrize("model", MODELS, ids=str)
+def test_type_moves_alone_sample_the_posterior_of_the_states_they_reach(model):
+    utterances = ["aa", "aa", "a"]
+    exact = franchise.posterior(utterances, model)
+    assert type_moves_error(utterances, model, exact, 20_000) < 0.015
 
 
 @pytest.mark.parametrize(
