@@ -25,9 +25,12 @@ parser.add_argument(
 )
 parser.add_argument("--json", action="store_true")
 parser.add_argument("--dpseg", type=Path, help="wordseg's dpseg program, to time beside ours")
+parser.add_argument(
+    "--limit", type=float, default=segmentation.LIMIT, help="seconds for each of dpseg's chains"
+)
 args = parser.parse_args()
 benchmarks = {
-    "segmentation": lambda: segmentation.samplers(args.dpseg and args.dpseg.resolve()),
+    "segmentation": lambda: segmentation.samplers(args.dpseg and args.dpseg.resolve(), args.limit),
     "scaling": segmentation.scaling,
     "learners": learners.speed,
     "wider": learners.wider,
@@ -47,11 +50,14 @@ usual = list(benchmarks)[: list(benchmarks).index("learning")]  # The rest recor
 rows = []
 try:
     require(not args.dpseg or args.dpseg.is_file(), f"{args.dpseg} is not a program")
+    require(0 < args.limit <= 1e5, "--limit must be above 0 and at most 100,000 seconds")
     for name in [choose("benchmark", args.name, benchmarks)] if args.name else usual:
         for row in benchmarks[name]():
             rows.append(row._asdict() | {"ratio": row.ratio})
             figures = (row.ours, row.baseline, row.ratio)
             ours, baseline, ratio = ("-" if x is None else f"{x:.2f}" for x in figures)
+            if row.lower_bound:
+                baseline, ratio = f">{baseline}", f">{ratio}"
             if len(rows) == 1 and not args.json:
                 print(f"{'name':48}{'ours':>10}{'baseline':>10}  {'unit':4}{'ratio':>8}")
             if not args.json:

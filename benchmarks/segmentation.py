@@ -1,22 +1,29 @@
 """The samplers on the Brent corpus, on one core, beside the dpseg of bootphon/wordseg."""
 
+import functools
+import math
 import resource
 import sys
 import tempfile
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
+from benchmarks import dpseg
+from benchmarks.time_to_target import UNENDING, Sampler
 from benchmarks.timing import Row, command_seconds, seconds
 from firstwords import tables
 from firstwords.corpora import downloads
 from firstwords.corpora.catalogue import transcript
 from firstwords.corpora.phonemes import Corpus, Segmentation, from_words
+from firstwords.errors import require
 from firstwords.segmentation.chains import segment
 from firstwords.segmentation.methods import MODELS
 from firstwords.segmentation.models import Model
 from firstwords.segmentation.sampler import (
+    SAMPLERS,
     Schedule,
     log_probability,
     random_segmentation,
@@ -24,42 +31,58 @@ from firstwords.segmentation.sampler import (
     sweeps,
 )
 
-SWEEPS = 300
-_DPSEG = "--estimator F --mode batch --hypersamp-ratio 0 --init-pboundary 0.5 --randseed 1"
-_DPSEG_MODELS = {
-    "unigram": "--ngram 1 --a1 0 --b1 20 --Pstop 0.5",
-    "bigram": "--ngram 2 --a1 0 --b1 3000 --a2 0 --b2 100 --Pstop 0.2",
-}
+SWEEPS = 100
+LIMIT = 90.0  # seconds that one chain may take
+OUR_LIMIT = 20.0  # Ours needs no more, and a longer limit would only start it on slower schedules.
+# The moves and the first 1/γ of the schedules that each side tries.
+OURS = {SAMPLERS["block"]: (0.5, 0.3, 0.7)}
+THEIRS = {("utterance",): (0.2, 0.5), ("site",): (0.1, 0.25)}
+
+Trace = Iterator[tuple[float, float]]
 
 
-def _dpseg_sweep(program: Path | None, model: str, annealed: bool, scratch: Path) -> float | None:
-    """Seconds a sweep, with the time to start, read and write taken away."""
-    if program is None:
-        return None
-    files = ["--data-file", downloads.fetch("brent") / "br-phono.txt", "-o", scratch / "dpseg"]
-    command = [program, *files, *f"{_DPSEG} {_DPSEG_MODELS[model]} --trace-every 0".split()]
-    if annealed:  # Its nine hot steps, and then a tenth of the run at 1, are Goldwater's schedule.
-        command += ["--anneal-start-temperature", 10, "--anneal-iterations", SWEEPS * 9 // 10]
-    long, short = (command_seconds(*command, "--burnin-iterations", n) for n in (SWEEPS + 1, 1))
-    return (long - short) / SWEEPS
-
-
-def _our_sweep(corpus: Corpus, model: Model, annealed: bool) -> float:
-    plan = Schedule(("site",), SWEEPS + 1, SWEEPS * annealed)
-    chain = sweeps(random_segmentation(corpus, 0), model, plan, 0)
-    next(chain)
-    return seconds(lambda: deque(chain, maxlen=0)) / SWEEPS
-
-
-def _time_to_reach(corpus: Corpus, name: str, target: float) -> float:
-    """Seconds of the default sampler, set-up included, until its log probability is this high."""
-    model, spent, start = MODELS[name], 0.0, time.perf_counter()
-    for boundaries in sweeps(random_segmentation(corpus, 0), model, schedule(), 0):
+def _our_trace(corpus: Corpus, model: Model, plan: Schedule, seed: int) -> Trace:
+    """After each sweep, the seconds so far, with the set-up and without the scoring, and log P."""
+    chain = sweeps(random_segmentation(corpus, seed), model, plan, seed)
+    spent, start = 0.0, time.perf_counter()
+    for boundaries in chain:
         spent += time.perf_counter() - start
-        if log_probability(Segmentation(corpus, boundaries), model) >= target:
-            return spent
+        yield spent, log_probability(Segmentation(corpus, boundaries), model)
         start = time.perf_counter()
-    raise RuntimeError(f"the {name} model never reached a log probability of {target}")
+
+
+def _their_trace(program: Path, corpus: Corpus, model: Model, plan: Schedule, seed: int) -> Trace:
+    """The same of dpseg. Its states are read less often, so each is dated at the one before it."""
+    spent = 0.0
+    for more, state in dpseg.states(program, corpus, model, plan, seed):
+        log_p = log_probability(state, model)
+        yield spent, log_p
+        spent += more
+        yield spent, log_p  # so that a chain which is out of time is not run any further
+
+
+def _our_sweep(corpus: Corpus, model: Model, plan: Schedule) -> float:
+    """Seconds a sweep, after a first that sets the chain up."""
+    chain = sweeps(random_segmentation(corpus, 0), model, replace(plan, sweeps=plan.sweeps + 1), 0)
+    next(chain)
+    return seconds(lambda: deque(chain, maxlen=0)) / plan.sweeps
+
+
+def _their_sweep(program: Path, corpus: Corpus, model: Model, plan: Schedule) -> float:
+    return sum(more for more, _ in dpseg.states(program, corpus, model, plan, 0)) / plan.sweeps
+
+
+def _longest_plans(
+    starts: dict[tuple[str, ...], tuple[float, ...]],
+    sweep: Callable[[Schedule], float],
+    limit: float,
+) -> list[Schedule]:
+    """Schedules whose annealing fills nine tenths of the limit, by the time of a `sweep`."""
+    plans = []
+    for moves, hottest in starts.items():
+        annealed = int(0.9 * limit / sweep(Schedule(moves, 20, 20, hottest[0])))
+        plans += [Schedule(moves, UNENDING, min(annealed, UNENDING), each) for each in hottest]
+    return plans
 
 
 def _targets() -> dict[str, float]:
@@ -72,22 +95,39 @@ def _targets() -> dict[str, float]:
     }
 
 
-def samplers(dpseg: Path | None) -> Iterator[Row]:
-    """A sweep, cold and annealed; and a good answer, against 20,000 of dpseg's cold sweeps."""
+def compare(
+    corpus: Corpus, name: str, target: float, program: Path | None, limit: float
+) -> Iterator[Row]:
+    """One model's sweep, cold and annealed, and each side's best time to a log probability."""
+    model = MODELS[name]
+    our_sweep = functools.partial(_our_sweep, corpus, model)
+    their_sweep = functools.partial(_their_sweep, program, corpus, model)
+    for label, annealed in {"sweep": 0, "sweep, annealing": SWEEPS}.items():
+        plan = Schedule(("site",), SWEEPS, annealed)
+        baseline = 1000 * their_sweep(plan) if program else None
+        yield Row(f"{name} {label}", 1000 * our_sweep(plan), baseline, "ms")
+
+    ours = Sampler(f"{name}, ours", functools.partial(_our_trace, corpus, model))
+    our_limit = min(limit, OUR_LIMIT)
+    best = ours.best_time(_longest_plans(OURS, our_sweep, our_limit), target, our_limit)
+    usual = ours.median_time(schedule(), target, limit)
+    require(max(best, usual) < math.inf, f"our {name} sampler did not reach the target in time")
+    baseline, missed = None, False
+    if program:
+        theirs = Sampler(f"{name}, dpseg", functools.partial(_their_trace, program, corpus, model))
+        baseline = theirs.best_time(_longest_plans(THEIRS, their_sweep, limit), target, limit)
+        baseline, missed = min(baseline, limit), baseline > limit
+    yield Row(f"{name} to log P {target:,.0f}", best, baseline, "s", missed)
+    yield Row(f"{name}, the same by our default schedule", usual, baseline, "s", missed)
+    yield Row(f"{name} default run", seconds(lambda: segment(corpus, model)), None, "s")
+
+
+def samplers(program: Path | None, limit: float = LIMIT) -> Iterator[Row]:
+    """Goldwater's two models on the whole corpus, with `limit` seconds for each chain."""
     corpus = transcript("brent").corpus
     segment(from_words([["ab"]]).corpus, sweeps=8)  # compiles
     for name, target in _targets().items():
-        model, theirs = MODELS[name], {}
-        for label, annealed in {"sweep": False, "sweep, annealing": True}.items():
-            with tempfile.TemporaryDirectory() as scratch:
-                theirs[annealed] = each = _dpseg_sweep(dpseg, name, annealed, Path(scratch))
-            ours = _our_sweep(corpus, model, annealed)
-            yield Row(f"{name} {label}", 1000 * ours, each and 1000 * each, "ms")
-        whole = theirs[False] and 20_000 * theirs[False]
-        yield Row(
-            f"{name} to log P {target:,.0f}", _time_to_reach(corpus, name, target), whole, "s"
-        )
-        yield Row(f"{name} default run", seconds(lambda m=model: segment(corpus, m)), whole, "s")
+        yield from compare(corpus, name, target, program, limit)
 
 
 def scaling() -> Iterator[Row]:
@@ -103,7 +143,7 @@ def scaling() -> Iterator[Row]:
         command(lines[:100], "bigram")  # compiles
         yield Row("command, 100 utterances", command(lines[:100], "bigram"), None, "s")
         joined = [" ".join(lines[start : start + 205]) for start in range(0, len(lines), 205)]
-        for model in _DPSEG_MODELS:
+        for model in ("unigram", "bigram"):
             once = command(lines, model)
             yield Row(
                 f"{model} command, 2,000-unit lines vs Brent", command(joined, model), once, "s"

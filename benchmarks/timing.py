@@ -15,6 +15,7 @@ class Row(NamedTuple):
     ours: float
     baseline: float | None
     unit: str
+    lower_bound: bool = False  # whether the baseline was stopped before it had finished
 
     @property
     def ratio(self) -> float | None:
