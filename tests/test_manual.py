@@ -3,6 +3,7 @@ import re
 import shlex
 
 import pytest
+import torch
 
 from firstwords import tables
 from firstwords.cli import parser
@@ -23,9 +24,16 @@ def test_the_shipped_encoder_of_the_example_hears_which_sentences_mean_alike():
 
 
 def test_the_analysing_example_scores_its_model_beside_the_twin_and_the_input():
+    torch.manual_seed(0)
     scores = run_example("analysing.md")["scores"]
     assert scores["model"].unique().tolist() == ["trained", "untrained", "input"]
     assert scores["value"].notna().all()
+    phones = tables.select(scores, unit="phone", curve="magnitude", measure="f")
+    f = phones.set_index(["model", "detector"])["value"]
+    assert f["input", "peaks"] == pytest.approx(0.67, abs=0.05)
+    # The example's filters have learned nothing, so they do as well as their twin.
+    assert f["trained", "peaks"] == pytest.approx(f["untrained", "peaks"], abs=0.06)
+    assert f["trained", "random"] < f["trained", "peaks"] < f["input", "peaks"] - 0.1
 
 
 def test_the_segmenting_example_runs(capsys):
