@@ -8,7 +8,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pandas as pd
 import torch
 
 from firstwords import tables
@@ -26,7 +25,7 @@ def hardware() -> str:
 
 
 def _corpora(table: Path) -> set[str]:
-    return set(pd.read_csv(table).get("corpus", []))
+    return set(tables.read(table).get("corpus", [])) if table.exists() else set()
 
 
 def refresh(name: str, results: Path = tables.RESULTS, work: Path = WORK) -> None:
@@ -35,8 +34,9 @@ def refresh(name: str, results: Path = tables.RESULTS, work: Path = WORK) -> Non
     program, *words = shlex.split(runs.loc[name, "command"])
     if program == "firstwords":
         command = ["firstwords", *words, "--out", str(work)]
-    else:  # ./run bench NAME
-        command, work = ["benchmarks", *words[1:]], work.with_name(f"{work.name}-bench")
+    else:  # ./run bench NAME, or python -m MODULE
+        command = words[1:] if program == "python" else ["benchmarks", *words[1:]]
+        work = work.with_name(f"{work.name}-bench")
     git = ["git", "describe", "--always", "--dirty"]
     commit = subprocess.check_output(git, cwd=ROOT, text=True).strip()
     env = os.environ | {"FIRSTWORDS_TABLES": str(work / "tables")}
@@ -54,6 +54,7 @@ def refresh(name: str, results: Path = tables.RESULTS, work: Path = WORK) -> Non
         require(not lost, f"the run {name} lacks {', '.join(sorted(lost))}: see the manual on data")
         copies[new] = old
     for new, old in copies.items():
+        old.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(new, old)
     runs.loc[name, ["commit", "hardware"]] = commit, hardware()
     runs.to_csv(results / "runs.csv")

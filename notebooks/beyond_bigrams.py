@@ -170,9 +170,11 @@ for (model, against), own in recorded.groupby(["model", "against"], sort=False):
     page.say(f"Recorded, “{model}” against “{against}”: {said}.")
 
 # %% [markdown]
-# So the paper's prediction fails. In the recorded runs the trigram model beats the bigram on no
-# corpus. Reading both ways helps on one, hurts on another, and makes no clear difference on the
-# rest. The two directions share nearly all their counts, so the second has little to add.
+# So we find no support for either prediction. In the recorded runs the trigram model beats the
+# bigram on no corpus. Reading both ways helps on one, hurts on another, and makes no clear
+# difference on the rest. The two directions share nearly all their counts, so the second has little
+# to add. On Brent, the paper's corpus, neither model differs clearly from the bigram, so [the
+# scorecard](../book/scorecard.md) calls both comparisons unclear.
 #
 # Inference costs something too, as the table at the end shows. It picks the hyperparameters that
 # explain the *phonemes* best, and those need not be the ones that give true words.
@@ -318,11 +320,16 @@ page.estimates(
 )
 f = tables.select(everything, measure="F").pivot_table("value", "learner", "corpus", sort=False)
 published = tables.recorded("published", "grammars")
+on_brent = tables.select(everything, corpus="brent", learner="best", measure="F").iloc[0]
+record = published["value"].max()
 page.say(
-    f"On Brent the grammar has {f.loc['best', 'brent']:.1f}. The published adaptor grammars, which "
-    "are told the vowels, have "
+    f"On Brent the grammar averages {on_brent['value']:.1f}, and its seeds score from "
+    f"{on_brent['low']:.1f} to {on_brent['high']:.1f}. The published adaptor grammars, which are "
+    "told the vowels, have "
     + " and ".join(f"{row.value:g} ({row.paper})" for row in published.itertuples())
     + "."
+    + " The better of these lies within our range, so we do not claim to beat it."
+    * bool(on_brent["low"] <= record <= on_brent["high"])
 )
 for label, other in {
     "the bigram model with the same decoding and inference": f.loc[beyond.RIVAL],

@@ -49,7 +49,7 @@ import numpy as np
 import pandas as pd
 
 from firstwords import tables
-from firstwords.analysis.findings import against
+from firstwords.analysis.findings import learned
 from firstwords.analysis.listeners import LOG_MEL
 from firstwords.analysis.meanings import meanings_of
 from firstwords.analysis.scripts import script
@@ -181,7 +181,7 @@ page.figure(
 #
 # We test each kind of neighbour against the random ones. The test that matters is that of the
 # nearest utterances *on other topics*. An untrained encoder can pass it too, since utterances that
-# share words sound alike. What training adds is the gap between the filled and the hollow dots.
+# share words sound alike, and so can the log-mel input. What training adds is its lead over both.
 
 
 # %% tags=["remove-input"]
@@ -226,21 +226,36 @@ if len(corpora) > 1:
 # This comes from the recorded run of the shipped encoders, with one seed each, on Flickr8k's test
 # captions as flite speaks them and on [three sets of real speech](#the-four-answers).
 #
-# **Yes, on speech like that which they learned from, and mostly through shared words.** Little of
-# the effect is left without them. On people reading from books, training hardly helps.
+# **Yes, on the synthetic speech that they learned from, and mostly through shared words.** Without
+# those words, little is left of the lead over the untrained twins.
+#
+# **On people reading from books, training more often hurts than helps.** On LibriSpeech it hurts
+# every encoder under every judge. A likely reason is given below: there, telling the voices apart
+# is enough to find the subject.
 
 # %% tags=["remove-input"]
 full = tables.recorded("search_semantics", "relatedness")
 show_corpora(full, "Recorded. ")
-effects = tables.select(full, neighbours="nearest_other", statistic="d").assign(layer=0)
-won = against(effects, "model", "trained", "untrained")
-for measure, rows in tables.select(won, corpus="flickr8k").groupby("measure", sort=False):
+effects = tables.select(full, neighbours="nearest_other", statistic="d")
+gains = learned(effects)
+for measure, rows in tables.select(gains, corpus="flickr8k").groupby("measure", sort=False):
     page.say(
         f"On Flickr8k, by {named(measure)}, the trained encoders have a d of "
-        f"{rows['value'].min():.2f} to {rows['value'].max():.2f}, and their twins "
-        f"{rows['rival'].min():.2f} to {rows['rival'].max():.2f}."
+        f"{rows['value'].min():.2f} to {rows['value'].max():.2f}. That is "
+        f"{rows['gain'].min():.2f} to {rows['gain'].max():.2f} more than the stronger of the "
+        "untrained twin and the input."
     )
-verdicts.tally(won, "corpus", "the untrained twin")
+read_aloud = tables.select(effects, corpus="librispeech", measure="sbert", encoder="cnn0")
+before, after = (
+    tables.value(read_aloud, "sbert", model=state) for state in ("untrained", "trained")
+)
+page.say(f"On LibriSpeech, training takes CNN0's d by SBERT from {before:.2f} to {after:.2f}.")
+verdicts.counts(
+    gains,
+    ["corpus"],
+    "Recorded: how often a trained encoder is higher or lower than the stronger of its twin and "
+    "the input, over three encoders and three judges.",
+)
 
 # %% [markdown]
 # ## Where it breaks
@@ -248,7 +263,8 @@ verdicts.tally(won, "corpus", "the untrained twin")
 # - The real corpora are read from books, on subjects that no photo taught. They test what the
 #   encoders make of other voices and other words at once.
 # - Each of the two LibriSpeech speakers reads one chapter, so whatever tells the voices apart, even
-#   the log-mel input, also seems to know the subject.
+#   the log-mel input, also seems to know the subject. Training teaches an encoder to ignore the
+#   voice, and so may cost it that clue.
 # - Removing shared words is hardest on the best results: it takes away just the words that they
 #   got right, and leaves fewer for the others to choose from.
 # - The judges are models of text, and stand in for people.

@@ -54,7 +54,7 @@ from sklearn.svm import SVC
 
 from firstwords import tables
 from firstwords.analysis.battery import Probes
-from firstwords.analysis.findings import MAIN, against, best_layers, correlations, counterparts
+from firstwords.analysis.findings import MAIN, best_layers, correlations, counterparts, learned
 from firstwords.analysis.meanings import content_types
 from firstwords.analysis.nodes import d_prime_and_psi
 from firstwords.analysis.probes import best_node
@@ -162,17 +162,19 @@ page.figure(
 # %% [markdown]
 # A random network already mixes its input in ways that a classifier can use, and its deep layers
 # hear more context than one frame of log-mel does. So beating the input proves little. The
-# evidence for the hypothesis is the gap between each solid line and the dashed line of its colour.
+# evidence for the hypothesis is a solid line that rises above both the input and the dashed line of
+# its own colour.
 
 # %% tags=["remove-input"]
 BEST = (
-    "Each model's best layer, with that of its untrained twin in brackets. ▲ or ▼ means that their "
-    "intervals do not overlap. Taking the best of several layers flatters both alike."
+    "Each model's best layer. In brackets is its stronger rival: the input, or the best layer of "
+    f"its untrained twin. {verdicts.MARKS} Taking the best of several layers flatters a model and "
+    "its twin alike, but not the input."
 )
 
 
 def gains(table, measures):
-    return against(best_layers(only(table, measures)), "model", "trained", "untrained")
+    return learned(best_layers(only(table, measures)))
 
 
 verdicts.table(gains(scores, MAIN), ["measure", "encoder"], BEST)
@@ -338,9 +340,10 @@ tables.save("selectivity", **saved)
 #
 # ### 1. Do all three units emerge in one model?
 #
-# **Yes.** Training draws the tokens of each unit into clusters, and in the CNNs phones are purest a
-# layer before syllables and words. A linear probe shows this least, since it can read the units
-# from a random network nearly as well.
+# **Yes, though for phones not by every measure.** Training draws the tokens of each unit into
+# clusters, and in the CNNs phones are purest a layer before syllables and words. A linear probe
+# shows this least, since it can read the units from a random network nearly as well. By d′, no
+# layer tells phones apart as well as the input does.
 
 # %% tags=["remove-input"]
 full = tables.recorded("selectivity", "selectivity")
@@ -349,10 +352,9 @@ page.figure(
 )
 counts = tables.recorded("selectivity", "types")["unit"].value_counts(sort=False)
 page.say(f"The types were {verdicts.listed([f'{n} {unit}s' for unit, n in counts.items()])}.")
-won, purest = gains(full, MAIN), best_layers(only(full, ["purity"]))
-heard = tables.select(purest, model="input").set_index("unit")["high"]
+won = gains(full, MAIN)
 for encoder, rows in tables.select(won, measure="purity").groupby("encoder"):
-    clear = rows[(rows["verdict"] == "higher") & (rows["low"] > rows["unit"].map(heard))]
+    clear = tables.select(rows, verdict="higher")
     where = [
         f"{r.unit}s ({r.value:.2f} against {r.rival:.2f}, layer {r.layer})"
         for r in clear.itertuples()
@@ -396,17 +398,19 @@ for unit, rows in best_layers(tables.select(full, model="trained")).groupby("uni
 # %% [markdown]
 # ### 3. In all three architectures?
 #
-# **Yes, though more weakly in the RNN**, whose best layer is an early one.
-# It and CNN1 were trained for less long than CNN0, so this is no verdict on the architectures.
+# **Yes for syllables and words.** For phones the evidence in the RNN is weaker: only its clusters
+# beat both rivals. It and CNN1 were trained for fewer epochs than CNN0, so these results do not
+# rank the architectures.
 
 # %% tags=["remove-input"]
 verdicts.table(won, ["measure", "encoder"], f"Recorded, on Flickr8k. {BEST}")
-verdicts.tally(won, "encoder", "its untrained twin")
+verdicts.tally(won, "encoder", "the stronger of its untrained twin and the input")
 
 # %% [markdown]
 # ### 4. On real speech too?
 #
-# **Yes, but less so.** The trained encoders keep a lead over their twins, and it is smaller.
+# **Mostly, and with a smaller lead.** The trained encoders beat both rivals in most comparisons.
+# Those that they lose are of d′ for phones, where the input is again the best.
 #
 # The encoders have heard only flite. Here they listen to people reading: speaker bdl of CMU ARCTIC,
 # and two speakers of LibriSpeech. ARCTIC's speaker slt stands apart, because one of flite's voices
@@ -417,7 +421,7 @@ verdicts.tally(won, "encoder", "its untrained twin")
 real = tables.recorded("selectivity", "corpora")
 kept = tables.recorded("selectivity", "matched_types").rename(columns={"n": "taken"})
 show_comparison(real, kept, "Recorded. ")
-verdicts.tally(gains(real, MAIN), "corpus", "the untrained twin")
+verdicts.tally(gains(real, MAIN), "corpus", "the stronger of the untrained twin and the input")
 
 # %% [markdown]
 # That tests *transfer* to real speech. Whether the units emerge when a network *learns* from real

@@ -78,8 +78,8 @@ from firstwords.grounding.recipes import named_recipe
 from firstwords.grounding.runs import train
 from firstwords.joining import ambiguity, cues, noise
 from firstwords.joining.contest import JOINED, PEAKS, Grid, contest, margins
-from firstwords.joining.earning import GOLD, OWN, TIED, Earning
-from firstwords.joining.matchmaps import EARNED, match, with_controls
+from firstwords.joining.earning import GOLD, LEADS, OWN, TIED, Earning
+from firstwords.joining.matchmaps import EARNED, WRONG, match, with_controls
 from firstwords.joining.strings import phonemes, true_words
 from firstwords.joining.units import steady
 from firstwords.publishing import colophon
@@ -122,7 +122,7 @@ page.say(
 )
 tied = earning.examples(5, seed)
 example = next(iter(tied["utterance"]), 0)
-trained = {"its own picture": EARNED, "another picture": "wrong pictures"}
+trained = {"its own picture": EARNED, "another picture": WRONG}
 cards.utterances(earning.heard, {"the utterance drawn below": example}, media=media)
 page.figure(
     sound.matchmap(
@@ -186,7 +186,8 @@ for model in ("unigram", "bigram"):
     page.figure(
         plot.ranked(gains, "source", "run", f"the {model} learner's gain in token F (points)", 0),
         f"What each vocabulary adds to the {model} learner on the test utterances. Bars span the "
-        "seeds, which draw the vocabulary and the chain but share one encoder.",
+        "seeds, which draw the vocabulary and the chain but share one encoder. All have the true "
+        "phone times, and were tuned on labelled development utterances.",
         folded="The same for the bigram learner" * (model == "bigram"),
     )
 page.estimates(
@@ -197,18 +198,39 @@ page.estimates(
     wrapped=True,
     folded="The scores, and the settings that were chosen",
 )
+
+# %% [markdown]
+# ### What do the pictures add?
+#
+# The earned vocabulary's gain is not all due to the pictures. The later steps, which look for
+# strings that recur and for the words between them, also work on a poor start. So the fair measure
+# is its lead over the same steps with the **wrong pictures**. A second control, the segmenter's own
+# words, has **no pictures** and no network.
+
+# %% tags=["remove-input"]
+SUPERVISION = (
+    "Every vocabulary here is read off the true phone times of synthetic speech, and its rule was "
+    "tuned on labelled development utterances."
+)
+page.estimates(
+    everywhere[everywhere["measure"].isin(LEADS.values())].drop(columns=["source", "settings"]),
+    "measure",
+    "The earned vocabulary's lead over the two controls, in points of token F. The 95% intervals "
+    f"are over seeds, which share one encoder. {SUPERVISION}",
+    wrapped=True,
+)
 for run, table in recorded("vocabularies").items():
-    shares = {
+    gains = {
         source: " and ".join(
-            f"{row.value:.0f}% ({row.low:.0f} to {row.high:.0f})"
-            for row in select(table, measure="share", source=source).itertuples()
+            f"{row.value:.1f}" for row in select(table, measure="gain", source=source).itertuples()
         )
-        for source in (EARNED, TIED, OWN)
+        for source in (GOLD, EARNED, TIED, WRONG, OWN)
     }
     page.say(
-        f"Recorded, on {FULL[run]}: of the gain from gold-drawn words, the earned vocabulary gives "
-        f"the unigram and bigram learners {shares[EARNED]}. Without the gaps it gives "
-        f"{shares[TIED]}, and the segmenter's own words give {shares[OWN]}."
+        f"Recorded, on {FULL[run]}: words drawn from the gold raise the token F of the unigram and "
+        f"bigram learners by {gains[GOLD]} points. The words that are tied to pictures raise it by "
+        f"{gains[TIED]}, and with the words of their gaps by {gains[EARNED]}. The same steps give "
+        f"{gains[WRONG]} with the wrong pictures, and {gains[OWN]} with the segmenter's own words."
     )
 
 # %% [markdown]
@@ -299,22 +321,18 @@ leads = select(tables.stack(leads, "run", "corpus"), input="trained")
 page.estimates(
     leads[["run", "corpus", "method", *tables.MEASUREMENT]],
     "method",
-    "The joined model's lead in boundary F over each of its parts, with the range over seeds. "
-    "ARCTIC and LibriSpeech are real speech.",
+    "The joined model's lead in boundary F over each of its parts, in points. The 95% intervals "
+    "allow for the seeds and the utterances. ARCTIC and LibriSpeech are real speech.",
     wrapped=True,
 )
-won = (
-    select(leads, run="recorded")
-    .groupby("corpus", sort=False)[["beats", "clear"]]
-    .all()
-    .all(axis=1)
-)
+by_corpus = select(leads, run="recorded").groupby("corpus", sort=False)["verdict"]
+won = by_corpus.agg(lambda verdicts: (verdicts == "higher").all())
 twins = select(full, measure="BF").pivot_table("value", "corpus", ["input", "method"], sort=False)
 ahead = twins["untrained", PEAKS] > twins["trained", JOINED]
 page.say(
-    "Recorded: the joined model's worst seed beats the best of each part, with intervals that do "
-    f"not overlap, on {listed(won.index[won])}. The untrained twins' two curves beat it on "
-    f"{listed(ahead.index[ahead])}."
+    "Recorded: the joined model's lead over every one of its parts is above zero, with its whole "
+    f"interval, on {listed(won.index[won])}. The untrained twins' two curves score more than it "
+    f"does on {listed(ahead.index[ahead])}."
 )
 
 # %% [markdown]
@@ -400,15 +418,15 @@ tables.save_left_out("sound_to_words", [*data.left_out, *left_out(real)])
 # %% [markdown]
 # ## What was found
 #
-# **A vocabulary can be earned.** On both corpora it gives both learners over half of what
-# gold-drawn words give, and encoders that learned no meanings give nothing. Its first words are for
-# what can be seen. In the picture book they are concrete nouns, as children's mostly are. With
-# photos, colours and actions come as early as things.
+# **Pictures pick out some words, but those words help the segmenter little.** The words that are
+# tied to pictures are for what can be seen. In the picture book they are concrete nouns, as
+# children's first words mostly are. With photos, colours and actions come as early as things. Most
+# of the vocabulary's gain comes from the little words that are then found between them.
 #
-# **But those words are not what helps.** Most of the gain comes from the little words found between
-# them. A trained encoder keeps some of it even with the wrong pictures, and the segmenter's own
-# words, with *their* gaps, do about as well with no picture at all. Sight is one way to get a few
-# sure words, and counting is another.
+# **The right pictures add some points over the wrong ones, but counting alone does about as well.**
+# Encoders that learned no meanings give nothing. The segmenter's own words, with *their* gaps, need
+# no picture at all. All of this rests on two kinds of supervision that an infant lacks: the true
+# times of the phones, and labelled development speech to tune the rules on.
 #
 # **On synthetic speech, joining beats each part. On real speech it does not.** There the units are
 # wrong about most phones, so a word is seldom spelt the same way twice, and the segmenter only

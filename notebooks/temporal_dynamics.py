@@ -48,7 +48,7 @@ from firstwords import tables
 from firstwords.analysis.boundaries import TOLERANCE, r_value
 from firstwords.analysis.curves import rise
 from firstwords.analysis.dynamics import AUTHORS_HIGHEST, Dynamics
-from firstwords.analysis.findings import against, tuned_layers
+from firstwords.analysis.findings import against, learned, tuned_layers
 from firstwords.analysis.listeners import LOG_MEL
 from firstwords.analysis.reductions import entropy, magnitude
 from firstwords.analysis.scripts import script
@@ -201,16 +201,16 @@ for unit in study.units:
 
 
 def margins(table, measure):
-    """Each model's layer that tuned best, against its untrained twin and against the metronome."""
+    """Each model's layer that tuned best, against its twin and the input, and the metronome."""
     best = tables.select(tuned_layers(table), measure=measure)
-    twin = against(tables.select(best, detector="peaks"), "model", "trained", "untrained")
+    untaught = learned(tables.select(best, detector="peaks"))
     metronome = against(tables.select(best, model="trained"), "detector", "peaks", "periodic")
-    return tables.stack({"untrained": twin, "periodic": metronome}, "rival is")
+    return tables.stack({"twin or input": untaught, "periodic": metronome}, "rival is")
 
 
 MARGINS = (
-    "The layer that did best on the tuning part, with its rival in brackets: the untrained twin's "
-    "best layer, or the periodic detector. ▲ or ▼ means that their intervals do not overlap."
+    "The layer that did best on the tuning part, with its rival in brackets: the stronger of the "
+    f"untrained twin and the input, or the periodic detector. {verdicts.MARKS}"
 )
 DOWN = ["curve", "encoder", "rival is"]
 verdicts.table(margins(scores, criterion), DOWN, f"The {named(criterion)}. {MARGINS}")
@@ -298,38 +298,29 @@ full = tables.recorded("temporal_dynamics", "boundaries")
 show_corpora(full, "r_value", "Recorded. ")
 won = margins(full, "r_value")
 verdicts.table(won, ["corpus", *DOWN], f"Recorded. The R-value. {MARGINS}", folded="As a table")
-best = tables.select(tuned_layers(full), measure="r_value", detector="peaks")
-heard = tables.select(best, model="input").drop(columns="encoder")
-heard = heard.merge(
-    tables.select(best, model="trained")[["encoder"]].drop_duplicates(), how="cross"
-)
-over_input = against(pd.concat([best, heard]), "model", "trained", "input")
 page.say(
-    "Each encoder's best layer meets each of three rivals for every unit on every corpus. The "
-    "table counts those comparisons."
+    "Each encoder's best layer meets those rivals for every unit on every corpus. The table counts "
+    "the comparisons."
 )
-rivals = {"its untrained twin": "untrained", "the metronome": "periodic"}
-bouts = {name: won[won["rival is"] == key] for name, key in rivals.items()} | {
-    "the log-mel input": over_input
-}
-verdicts.counts(tables.stack(bouts, "against"), ["curve", "against"], "Recorded, by the R-value.")
+verdicts.counts(won, ["curve", "rival is"], "Recorded, by the R-value.")
 
 # %% [markdown]
 # **Training makes boundaries easier to read out, but a learner does not get them for nothing.** The
-# supervised regression gains from training. The magnitude and the entropy beat the metronome, but
-# they lose to the untrained twins more often than they win. So in these encoders
-# the claim that unsupervised peaks *emerge* from learning does not hold in general. The clear
-# exception is the entropy of the RNN's LSTMs, which comes to mark syllables and words.
+# supervised regression gains from training on synthetic speech, and less reliably on real speech.
+# The magnitude and the entropy beat the metronome, but they lose to the untrained twin or the input
+# more often than they beat both. So in these encoders, unsupervised peaks do not in general
+# *emerge* from learning. The clear exception is the entropy of the RNN's last LSTM, which comes to
+# mark syllables and words.
 
 # %% tags=["remove-input"]
-twins = won[won["rival is"] == "untrained"]
+twins = won[won["rival is"] == "twin or input"]
 for unit, rows in tables.select(twins, corpus="flickr8k").groupby("unit"):
     free = rows[rows["curve"] != "regression"].nlargest(1, "value").iloc[0]
     page.say(
         f"{unit.capitalize()}s in Flickr8k: the best unsupervised curve is the {free['curve']} of "
         f"layer {free['layer']} of {named(free['encoder'])}, with an R-value of "
-        f"{free['value']:.2f}. Its twin has {free['rival']:.2f}, and the best regression "
-        f"{rows['value'].max():.2f}."
+        f"{free['value']:.2f}. The stronger of its twin and the input has {free['rival']:.2f}, and "
+        f"the best regression {rows['value'].max():.2f}."
     )
 beside = tables.recorded("temporal_dynamics", "wav2vec2")
 page.figure(

@@ -268,7 +268,8 @@ page.figure(
     plot.recall(recall),
     "Recall on the test split in both directions, for trained and untrained encoders. The pool is "
     f"{len(data.test.pictures):,} pictures and {len(data.test.lines):,} utterances. Bars are 95% "
-    "intervals from resampling pictures, widened to span the seeds if there are several.",
+    "intervals from resampling pictures, widened to span the seeds if there are several. The "
+    "epochs are fixed in advance, so the encoders' order need not be that of fully trained ones.",
 )
 at_ten = tables.pool(recall).query("k == 10").drop(columns="k")
 page.estimates(
@@ -309,7 +310,8 @@ for query in queries:
 # This section is recorded, and does not change with the parameters. It is of Flickr8k's
 # photos with captions spoken by flite, VGG16's features, one seed, and a processor with no GPU.
 # The three encoders below have half the paper's width and were trained by the quick recipe.
-# [They come with the package](../book/manual/training.md#the-shipped-encoders).
+# [They come with the package](../book/manual/training.md#the-shipped-encoders). They were trained
+# for unequal numbers of epochs, so **their scores do not rank the architectures**.
 
 # %% tags=["remove-input"]
 shipped = tables.recorded("training", "recall")
@@ -318,9 +320,12 @@ page.figure(
     plot.learning_curves(tables.recorded("training", "learning_curves"), luck.to_dict()),
     "The shipped encoders' loss and development recall on Flickr8k. Bands are 95% intervals.",
 )
+trained_for = tables.recorded("training", "learning_curves").groupby("encoder")["epoch"].max()
+labels = {name: f"{name.upper()}, {count} epochs" for name, count in trained_for.items()}
 page.estimates(
     shipped.query("model != 'untrained'")
     .drop(columns="seed")
+    .replace({"encoder": labels})
     .assign(k="@" + shipped["k"].astype(str)),
     "k",
     f"Their recall on Flickr8k's test split of {1 / luck['speech_to_image'] * 10:,.0f} photos, in "
@@ -372,7 +377,8 @@ page.say(
 # ## What was found
 #
 # **Yes: pairs alone are enough.** In the recorded run, all three encoders learn to find the photo
-# for a caption that they have never heard, at many times chance, and their untrained twins do not.
+# for a synthetic caption that they have never heard, at many times chance, and their untrained
+# twins do not.
 # How they are trained matters a great deal: the same layers learn many times sooner by the quick
 # recipe. Some of what they learn is tied to the voices that they heard.
 

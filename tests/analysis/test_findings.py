@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from firstwords.analysis.findings import against, best_layers, correlations, tuned_layers
+from firstwords.analysis.findings import against, best_layers, correlations, learned, tuned_layers
 
 
 def table(*rows):
@@ -12,13 +12,24 @@ def table(*rows):
     )
 
 
-@pytest.mark.parametrize(("twin", "verdict"), [(2.9, "higher"), (3.1, "level"), (7.1, "lower")])
-def test_a_verdict_needs_the_best_layers_intervals_to_part(twin, verdict):
+@pytest.mark.parametrize(("twin", "verdict"), [(3.5, "higher"), (3.7, "unclear"), (6.5, "lower")])
+def test_a_verdict_needs_the_best_layers_difference_to_leave_out_zero(twin, verdict):
     scores = table(("trained", 1, "m", 2), ("trained", 2, "m", 5), ("untrained", 1, "m", twin))
     found = against(best_layers(scores), "model", "trained", "untrained")
     assert found[["layer", "rival", "verdict"]].to_numpy().tolist() == [[2, twin, verdict]]
     unsure = against(best_layers(scores.assign(low=np.nan)), "model", "trained", "untrained")
-    assert unsure["verdict"].item() == "level"
+    assert unsure["verdict"].item() == "unclear"
+
+
+@pytest.mark.parametrize(
+    ("twin", "heard", "verdict"), [(1, 2, "higher"), (1, 8, "lower"), (5, 1, "unclear")]
+)
+def test_learning_must_beat_both_the_twin_and_the_input(twin, heard, verdict):
+    scores = table(("trained", 1, "m", 5), ("untrained", 1, "m", twin), ("input", 0, "m", heard))
+    scores.loc[scores["model"] == "input", "encoder"] = "log-mel"
+    (found,) = learned(scores).itertuples()
+    assert (found.rival, found.gain) == (max(twin, heard), 5 - max(twin, heard))
+    assert found.verdict == verdict
 
 
 def test_a_boundary_detectors_layer_is_chosen_in_tuning_and_not_by_its_score():

@@ -17,7 +17,7 @@ from firstwords.grounding.model import embed_images
 from firstwords.grounding.pairs import Pairs
 from firstwords.grounding.recipes import Recipe
 from firstwords.joining import stretches
-from firstwords.joining.earning import GOLD, NONE, RANDOM, TIED, Earning
+from firstwords.joining.earning import GOLD, LEADS, NONE, OWN, RANDOM, TIED, Earning
 from firstwords.joining.matchmaps import EARNED, Matchmaps, matchmaps, shuffled
 from firstwords.joining.strings import phonemes, tier
 from firstwords.joining.vocabularies import Rule, vocabulary
@@ -98,6 +98,8 @@ def test_every_vocabulary_is_tuned_on_one_split_and_scored_on_another(earning):
     assert values["gain", NONE] == 0
     assert values["share", GOLD] == pytest.approx(100)
     assert values["gain", EARNED] > max(values["gain", RANDOM], 0)
+    lead = values["gain", EARNED] - values["gain", OWN]
+    assert values[LEADS[OWN], EARNED] == pytest.approx(lead)
     assert values["words", TIED] == values["words", GOLD] == 18
     kinds = earning.first_words(choices, NOUNS, 0).query("source == @TIED")["kind"]
     assert (kinds == "noun").sum() == len(NOUNS)

@@ -124,20 +124,17 @@ def test_evidence_that_cannot_be_used_is_refused(evidence, sampler, why):
         segment(from_words([["ab"]]).corpus, sampler=sampler, evidence=np.array(evidence))
 
 
-def test_the_joined_model_beats_a_rival_only_if_the_seeds_do_not_overlap():
+def test_the_joined_models_lead_allows_for_both_the_seeds_and_the_utterances():
     rows = [
         ("x", "BF", m, s, v)
-        for m, values in {JOINED: [5, 7], UNITS: [4, 6], "peaks": [4, 4]}.items()
+        for m, values in {JOINED: [5, 7], UNITS: [4, 6], "peaks": [3, 3]}.items()
         for s, v in enumerate(values)
     ]
-    found = margins(
-        pd.DataFrame(rows, columns=["input", "measure", "method", "seed", "value"]).eval(
-            "low = value - 1\nhigh = value + 1"
-        )
-    )
-    assert found[["method", "beats", "value"]].values.tolist() == [
-        [UNITS, False, 1],
-        ["peaks", True, 2],
+    scores = pd.DataFrame(rows, columns=["input", "measure", "method", "seed", "value"])
+    found = margins(scores.assign(low=scores["value"] - 1, high=scores["value"] + 1, n=9))
+    assert found[["method", "verdict", "value"]].values.tolist() == [
+        [UNITS, "unclear", 1],
+        ["peaks", "higher", 3],
     ]
 
 

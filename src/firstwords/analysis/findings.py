@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import pearsonr
 
+from firstwords import evidence
 from firstwords.tables import MEASUREMENT, pool, select
 
 MAIN = ["d_prime", "purity", "svm", "knn"]  # the measures that the paper reports
@@ -15,6 +16,7 @@ LEFT_OUT = {
     ("svm_war", "svm"): "highly correlated",
     ("knn_war", "knn"): "highly correlated",
 }
+_JUDGED = ["rival", "gain", "gain_low", "gain_high", "verdict"]
 
 
 def _conditions(table: pd.DataFrame, *but: str) -> list[str]:
@@ -35,18 +37,42 @@ def tuned_layers(scores: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([pool(scores).merge(chosen), pool(select(scores, model="chance"))])
 
 
-def against(table: pd.DataFrame, column: str, ours: str, rival: str) -> pd.DataFrame:
-    """The rows that have `ours` in a column, each beside the row that has `rival` there instead.
+def against(table: pd.DataFrame, column: str, ours: str, *rivals: str) -> pd.DataFrame:
+    """The rows that have `ours` in a column, each judged against its rivals.
 
-    Adds the rival's value as `rival`, and the `verdict`: `higher` or `lower` if the two intervals
-    do not overlap, and else `level`. The table must have one layer for each.
+    A rival's row has one of `rivals` in that column, and the same conditions otherwise. The table
+    must have one layer for each. The rows come back with these columns added:
+
+    - `rival`, the value of the strongest rival;
+    - `gain`, `gain_low` and `gain_high`, the lead over all the rivals and its 95% interval;
+    - `verdict`, which is `higher`, `lower` or `unclear`.
     """
+    table = table.reset_index(drop=True)
     keys = _conditions(table, column, "layer")
-    one, other = (select(table, **{column: each}) for each in (ours, rival))
-    both = one.merge(other[[*keys, "value", "low", "high"]], on=keys, suffixes=("", "_rival"))
-    apart = [both["low"] > both["high_rival"], both["high"] < both["low_rival"]]
-    verdict = np.select(apart, ["higher", "lower"], "level")
-    return both[list(one)].assign(rival=both["value_rival"], verdict=verdict)
+    # The log-mel input belongs to no encoder and no training run, so it is a rival to every one.
+    keys_of_input = [key for key in keys if key not in ("encoder", "seed")]
+    own_rows, judged = select(table, **{column: ours}), {}
+    for index, row in own_rows.iterrows():
+        others = []
+        for rival in rivals:
+            shared = keys_of_input if rival == "input" else keys
+            found = select(table, **row[shared], **{column: rival})
+            others += [_estimate(other) for _, other in found.iterrows()]
+        if len(others) == len(rivals):
+            gain = evidence.smallest(_estimate(row).minus(other) for other in others)
+            strongest = max(other.value for other in others)
+            judged[index] = (strongest, *gain, evidence.direction(gain))
+    added = pd.DataFrame(judged.values(), index=list(judged), columns=_JUDGED)
+    return own_rows.join(added, how="inner").reset_index(drop=True)
+
+
+def _estimate(row: pd.Series) -> evidence.Estimate:
+    return evidence.Estimate(row["value"], row["low"], row["high"])
+
+
+def learned(table: pd.DataFrame) -> pd.DataFrame:
+    """What learning adds: each trained model `against` both its untrained twin and the input."""
+    return against(table, "model", "trained", "untrained", "input")
 
 
 def counterparts(scores: pd.DataFrame) -> pd.DataFrame:

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from firstwords import tables
 from firstwords.corpora.aligned import NO_VOWEL, AlignedSpeech
+from firstwords.evidence import HIGHER, LOWER, UNCLEAR
 from firstwords.figures import page
 from firstwords.figures.theme import named
 from firstwords.intervals import FEWEST
 
-_MARKS = {"higher": "\xa0▲", "lower": "\xa0▼", "level": ""}
+_MARKS = {HIGHER: "\xa0▲", LOWER: "\xa0▼", UNCLEAR: ""}
+MARKS = "▲ or ▼ means that the 95% interval of the difference lies above or below zero."
 
 
 def listed(items: Sequence[object], *, empty: str = "none") -> str:
@@ -72,13 +75,33 @@ def counts(compared: pd.DataFrame, down: Sequence[str], caption: str) -> None:
     """Show how many of the comparisons of `findings.against` had each verdict."""
     keys = [compared[name].map(named) for name in down]
     found = pd.crosstab(keys, compared["verdict"]).reindex(columns=list(_MARKS), fill_value=0)
-    page.table(found, f"{caption} “Level” means that the two intervals overlap.")
+    page.table(found, f"{caption} “Unclear” means that the difference's 95% interval holds zero.")
 
 
 def tally(compared: pd.DataFrame, by: str, rival: str) -> None:
     """Say how many comparisons were won and lost, for each value of a column."""
     parts = [
-        f"{named(name)}, {sum(own == 'higher')} won and {sum(own == 'lower')} lost of {len(own)}"
+        f"{named(name)}, {sum(own == HIGHER)} higher and {sum(own == LOWER)} lower of {len(own)}"
         for name, own in compared.groupby(by, sort=False)["verdict"]
     ]
-    page.say(f"Against {rival}, with intervals that do not overlap: {'; '.join(parts)}.")
+    page.say(f"Against {rival}, beyond the 95% interval: {'; '.join(parts)}.")
+
+
+def claims(*keys: str) -> None:
+    """Show the scorecard's measurements and verdicts for some of the papers' claims."""
+    parts = tables.read(tables.RESULTS / "scorecard_parts.csv").set_index("key")
+    for key in keys:
+        rows = parts.loc[[key]]
+        measured = [
+            f"{row.value:.1f} ({row.low:.1f} to {row.high:.1f})".replace("-", "−")
+            if abs(row.value) >= 1
+            else f"{row.value:.2f} ({row.low:.2f} to {row.high:.2f})".replace("-", "−")
+            for row in rows.itertuples()
+        ]
+        shown = rows.assign(measured=measured)[["part", "measured", "verdict"]]
+        page.say(f"The paper's claim: {rows['claim'].iloc[0]}")
+        page.table(
+            shown.reset_index(drop=True),
+            f"Recorded for the scorecard. {rows['quantity'].iloc[0]}, with 95% intervals.",
+            wrapped=True,
+        )

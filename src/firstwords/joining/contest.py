@@ -9,6 +9,7 @@ import pandas as pd
 
 from firstwords import intervals
 from firstwords.analysis.boundaries import anywhere
+from firstwords.analysis.findings import against
 from firstwords.analysis.listeners import LOG_MEL, Listener
 from firstwords.analysis.subjects import Subject
 from firstwords.corpora.aligned import AlignedSpeech
@@ -21,6 +22,7 @@ from firstwords.joining.noise import error_rate
 from firstwords.joining.scoring import Answers
 from firstwords.joining.strings import has_tier
 from firstwords.store import Arrays, Stored
+from firstwords.tables import MEASUREMENT, pool, select, stack
 
 PART_ONE, PEAKS, UNITS, JOINED = "Part I's peaks", "peaks, any two curves", "segmenter", "joined"
 BIASES, WEIGHTS = (1, 0, -1, -2, -3), (0.5, 1, 2)
@@ -141,22 +143,17 @@ def _by_chance(answers: Answers, seeds: range) -> Iterator[dict[str, Any]]:
 
 
 def margins(scores: pd.DataFrame, measure: str = "BF") -> pd.DataFrame:
-    """The joined model's lead over each other `method` of the same input, over the seeds.
+    """The joined model's lead over each other `method` of the same input, with a `verdict`.
 
-    It `beats` one if its worst seed is above that one's best. The lead is also `clear` if their
-    intervals from resampling utterances, averaged over the seeds, do not overlap.
+    A method's interval spans those of its seeds, each of which comes from resampling utterances.
     """
-    rows = []
-    for name, own in scores[scores["measure"] == measure].groupby("input", sort=False):
-        runs = {
-            method: each.set_index("seed") for method, each in own.groupby("method", sort=False)
-        }
-        ours = runs.pop(JOINED, None)
-        rows += [
-            {"input": name, "method": method, "beats": ours["value"].min() > rival["value"].max()}
-            | {"clear": ours["low"].mean() > rival["high"].mean()}
-            | intervals.spread(ours["value"] - rival["value"])
-            for method, rival in runs.items()
-            if ours is not None
-        ]
-    return pd.DataFrame(rows)
+    columns = ["input", "method", "seed", *MEASUREMENT]
+    pooled = pool(select(scores, measure=measure)[columns])
+    leads = {
+        method: against(pooled, "method", JOINED, method)
+        for method in pooled["method"].unique()
+        if method != JOINED
+    }
+    rows = stack({k: v.drop(columns="method") for k, v in leads.items() if len(v)}, "method")
+    gains = rows[["input", "method", "verdict", "gain", "gain_low", "gain_high", "n"]]
+    return gains.rename(columns={"gain": "value", "gain_low": "low", "gain_high": "high"})

@@ -9,21 +9,25 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from firstwords import evidence
 from firstwords.analysis.meanings import content_types
 from firstwords.corpora.aligned import AlignedSpeech
 from firstwords.corpora.phonemes import Segmentation, Word
 from firstwords.errors import require
 from firstwords.joining import stretches
-from firstwords.joining.matchmaps import EARNED, Matchmaps
+from firstwords.joining.matchmaps import EARNED, WRONG, Matchmaps
 from firstwords.joining.strings import phonemes, tier, true_words, word_of
 from firstwords.joining.vocabularies import Rule, vocabulary
 from firstwords.segmentation.chains import run_all
 from firstwords.segmentation.experiments import measures, summarise
 from firstwords.segmentation.models import Bigram, Model, Unigram
 from firstwords.segmentation.prior_words import knowing, learning_order, uses
+from firstwords.tables import select
 
 NONE, GOLD, TIED = "none", "gold-drawn", "earned, without the gaps"
 RANDOM, SUBSTRINGS, OWN = "random stretches", "frequent substrings", "the segmenter's own words"
+# What the pictures add: the earned vocabulary's lead over the same steps without their help.
+LEADS = {WRONG: "lead over wrong pictures", OWN: "lead over no pictures"}
 LEARNERS: dict[str, Model] = {"unigram": Unigram(), "bigram": Bigram()}
 USES = uses([np.inf], [100])
 _OWN_SWEEPS = 200
@@ -130,7 +134,8 @@ class Earning:
         """Each choice's scores over some seeds, which draw the vocabulary and the chain anew.
 
         `gain` is in token F over the same seed with no vocabulary, and `share` is that as a
-        percentage of the gold-drawn vocabulary's mean gain.
+        percentage of the gold-drawn vocabulary's mean gain. These come with their range over the
+        seeds. The earned vocabulary also has its `LEADS` in token F, with 95% t intervals.
         """
         runs = list(itertools.product(choices, seeds))
         results = self._measure(runs, test, sweeps)
@@ -143,7 +148,14 @@ class Earning:
             settings = {NONE: "", GOLD: use}.get(source, f"{rule}; {use}")
             which = {"model": model, "source": source, "settings": settings}
             rows.append((which, result | {"gain": gain} | share))
-        return summarise(rows)
+        table = summarise(rows)
+        earned = select(table, source=EARNED, measure="F").to_dict("records")
+        leads = []
+        for row, control in itertools.product(earned, [c for c in self.sources if c in LEADS]):
+            model, measure = row["model"], LEADS[control]
+            lead = [f[model, EARNED, seed] - f[model, control, seed] for seed in seeds]
+            leads.append(row | {"measure": measure} | evidence.mean_of_runs(lead)._asdict())
+        return pd.concat([table, pd.DataFrame(leads)], ignore_index=True)
 
     def nouns(self) -> set[str]:
         """The words that a tagger mostly takes for nouns, in the first utterances with each."""

@@ -16,7 +16,7 @@ from firstwords.grounding.runs import Run, train
 from firstwords.progress import track
 from firstwords.store import Arrays, Stored
 
-EARNED = "earned"
+EARNED, WRONG = "earned", "wrong pictures"
 TIED = 0.2  # A peak is tied to its picture if it is among this share of all frames, the highest.
 
 
@@ -87,7 +87,7 @@ def with_controls(run: Run, pairs: Pairs, utterances: int) -> dict[str, Matchmap
     true, false = pairs.only(first), shuffled(pairs).only(first)
     return {
         EARNED: matchmaps(run.trained, true),
-        "wrong pictures": matchmaps(run.trained, false),
+        WRONG: matchmaps(run.trained, false),
         "trained on shuffled pictures": matchmaps(shuffled_run(pairs, run).trained, false),
         "untrained": matchmaps(run.untrained, true),
     }

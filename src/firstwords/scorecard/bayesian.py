@@ -1,151 +1,310 @@
 """The claims of "Using Context to Improve Word Segmentation"."""
 
-import functools
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
 
-from firstwords.scorecard.rules import Claim, Estimate, mean, weakest
+import pandas as pd
+
+from firstwords.evidence import Estimate, Range, mean_of_runs
+from firstwords.scorecard.rules import (
+    IMPERFECT,
+    MORE,
+    NEGLIGIBLE,
+    PERFECT,
+    SIMILAR,
+    Claim,
+    Part,
+    like_published,
+    one_row,
+)
 from firstwords.segmentation.beyond import paired
+from firstwords.segmentation.paper_conditions import BOOSTS, EXCERPT, FEW_WORDS, TOY
 from firstwords.segmentation.scores import NINE
 from firstwords.tables import recorded, select, value
 
 PAPER = "Using Context to Improve Word Segmentation"
-_MAIN, _KNOWN = "unigram_bigram", "prior_vocabulary"
-_TOY, _EXCERPT = 10, 100  # utterances, as in the paper
+_RUN = "paper_conditions"
+_ON_TOY, _ON_EXCERPT = f"on the first {TOY} utterances", f"on the first {EXCERPT} utterances"
+_ANNEALING = ("annealed", "not annealed")
 
 
-def _of(table: str, measure: str = "F", **where: Any) -> Estimate:
-    return mean(recorded(_MAIN, table), measure=measure, **where)
+class Chains:
+    """The recorded score of every chain of `segmentation.paper_conditions`."""
+
+    def __init__(self) -> None:
+        table = recorded(_RUN, "chains")
+        self.values = table.set_index(["run", "measure", "seed"])["value"].sort_index()
+
+    def of(self, run: str, measure: str = "F") -> pd.Series:
+        """One measure of a run, by seed."""
+        return self.values[run, measure]
+
+    def lead(self, run: str, other: str, measure: str = "F") -> pd.Series:
+        """How much higher a measure is in one run than in another, for each seed that both have."""
+        return (self.of(run, measure) - self.of(other, measure)).dropna()
 
 
-def _table_one() -> Iterator[Claim]:
+def _part(name: str, by_seed: pd.Series, stated: Range = MORE) -> Part:
+    return Part(name, mean_of_runs(by_seed), stated)
+
+
+def _claim(key: str, text: str, place: str, quantity: str, parts: Sequence[Part]) -> Claim:
+    return Claim(key, text, place, _RUN, quantity, parts)
+
+
+def _published_figures(chains: Chains) -> Iterator[Claim]:
     published = select(recorded("published", "brent"), model="unigram")
-    for measure in NINE:
-        ours = _of("scores", measure, model="unigram", sampler="site")
-        text, theirs = f"The unigram model's {measure} on all of Brent, %.", "one run"
-        yield Claim(text, "table 1", _MAIN, ours, "figure", value(published, measure, run=theirs))
-    for measure in [*NINE, "word length"]:
-        ours = _of("estimates", measure, utterances=_EXCERPT, estimate="mean of samples")
-        unit, place = (", %", "table 1") if measure in NINE else (", phonemes", "§6.1")
-        text, theirs = f"Its {measure} on the first {_EXCERPT} utterances{unit}.", "100 utterances"
-        yield Claim(text, place, _MAIN, ours, "figure", value(published, measure, run=theirs))
 
+    def match(run: str, theirs: str, measure: str, negligible: float = NEGLIGIBLE) -> Part:
+        figure = value(published, measure, run=theirs)
+        return like_published(measure, chains.of(run, measure), figure, negligible)
 
-def _models() -> Iterator[Claim]:
-    def claim(text: str, place: str, *pair: Estimate, wording: str = "more") -> Claim:
-        return Claim(text, place, _MAIN, pair[0].minus(pair[1]), wording)
-
-    site = functools.partial(_of, sampler="site")
-    few = functools.partial(_of, utterances=_EXCERPT)
-    toy = functools.partial(_of, utterances=_TOY)
-    whole = functools.partial(_of, utterances=recorded(_MAIN, "truth")["utterances"].max())
-    yield claim(
-        "The bigram model beats the unigram model on all of Brent: gain in token F.",
-        "abstract",
-        *(site("scores", model=model) for model in ("bigram", "unigram")),
+    yield _claim(
+        "table 1, whole",
+        "The unigram model has Goldwater et al.'s nine scores on the whole corpus.",
+        "table 1, row DP",
+        "Each score, in percent",
+        [match("Goldwater's unigram", "one run", measure) for measure in NINE],
     )
-    yield claim(
-        f"It does so on the first {_EXCERPT} utterances: gain in token F.",
+    yield _claim(
+        "table 1, excerpt",
+        f"It has the paper's own nine scores {_ON_EXCERPT}.",
+        "table 1, row DP′",
+        "Each score, in percent",
+        [match("unigram", "100 utterances", measure) for measure in NINE],
+    )
+    yield _claim(
+        "word length",
+        f"Its words have the published length {_ON_EXCERPT}.",
+        "§6.1",
+        "Phonemes in a word",
+        [match("unigram", "100 utterances", "word length", negligible=0)],
+    )
+
+
+def _the_two_models(chains: Chains) -> Iterator[Claim]:
+    sizes = {f"the first {EXCERPT} utterances": "unigram", "the whole corpus": "whole corpus"}
+    yield _claim(
+        "undersegments",
+        "The unigram model undersegments: its words are longer than the true ones.",
+        "§6.1, §7",
+        "Extra phonemes in a word",
+        [
+            _part(size, chains.of(run, "word length") - chains.of(run, "true word length"))
+            for size, run in sizes.items()
+        ],
+    )
+    yield _claim(
+        "context, whole",
+        "The bigram model beats the unigram model on the whole corpus, as Goldwater et al. found.",
+        "§2",
+        "Gain in token F, in points",
+        [_part("gain", chains.lead("Goldwater's bigram", "Goldwater's unigram"))],
+    )
+    yield _claim(
+        "context, excerpt",
+        f"The bigram model also beats it in the paper's own runs, {_ON_EXCERPT}.",
+        "abstract, §6.6",
+        "Gain in token F, in points",
+        [_part("gain", chains.lead("bigram", "unigram"))],
+    )
+    yield _claim(
+        "oversegments",
+        f"The bigram model cuts fewer words into parts, {_ON_EXCERPT}.",
         "§6.6",
-        *(few("bigram", model=model) for model in ("bigram, types", "unigram")),
+        "Fall in the share of tokens that are part of a word, in points",
+        [_part("fall", chains.lead("unigram", "bigram", "parts of words"))],
     )
-    yield claim(
-        "It cuts fewer words into parts, on all of Brent: fall in such tokens, points.",
-        "§6.6",
-        *(site("errors", "part of a word", model=model) for model in ("unigram", "bigram")),
-    )
-    for name, size in {"all of Brent": whole, f"the first {_EXCERPT} utterances": few}.items():
-        yield claim(
-            f"The unigram model undersegments {name}: extra phonemes a word.",
-            "§6.1, §7",
-            *(size("truth", "word length", state=s) for s in ("site sampler", "true words")),
-        )
-    yield claim(
-        "Uniform phonemes give shorter words than empirical ones: by so many phonemes.",
+
+
+def _settings(chains: Chains) -> Iterator[Claim]:
+    yield _claim(
+        "phonemes",
+        f"Uniform phonemes give shorter words than empirical ones, {_ON_EXCERPT}.",
         "§5.5",
-        *(few("phonemes", "word length", phonemes=kind) for kind in ("empirical", "uniform")),
+        "Phonemes by which they are shorter",
+        [_part("difference", chains.lead("unigram", "uniform phonemes", "word length"))],
     )
-    alpha = functools.partial(toy, "parameters", parameter="alpha0")
-    yield Claim(
-        f"α₀ near 20 is best, on {_TOY} utterances: its lead in token F over both 5 and 500.",
+    yield _claim(
+        "alpha0",
+        f"Token F peaks near α₀ = 20, {_ON_TOY}.",
         "§6.2",
-        _MAIN,
-        weakest(alpha(setting=20).minus(alpha(setting=other)) for other in (5, 500)),
+        "Lead of α₀ = 20 in token F, in points",
+        [_part(f"over α₀ = {a}", chains.lead("toy", f"toy, alpha0 = {a}")) for a in (5, 100, 500)],
     )
-    for measure, name in {"F": "token F", "LF": "lexicon F", "R": "recall"}.items():
-        yield claim(
-            f"A low p# improves {name}, on {_TOY} utterances: the lead of 0.1 over 0.9.",
-            "§6.2",
-            *(toy("parameters", measure, parameter="p_stop", setting=p) for p in (0.1, 0.9)),
-        )
-    yield claim(
-        f"{_TOY} utterances are segmented better than {_EXCERPT}: gain in token F.",
-        "§6.3",
-        *(size("estimates", estimate="mean of samples") for size in (toy, few)),
+    names = {"F": "token F", "R": "token recall", "LF": "lexicon F", "LR": "lexicon recall"}
+    yield _claim(
+        "p_stop",
+        f"A lower p# gives higher scores, {_ON_TOY}.",
+        "§6.2",
+        "Lead of p# = 0.1 over p# = 0.9, in points",
+        [
+            _part(name, chains.lead("toy, p_stop = 0.1", "toy, p_stop = 0.9", measure))
+            for measure, name in names.items()
+        ],
     )
-    yield claim(
-        "The errors come from too few sweeps: how much more probable the truth is than what was "
-        f"found in {_EXCERPT} utterances, nats.",
+
+
+def _convergence(chains: Chains) -> Iterator[Claim]:
+    yield _claim(
+        "annealing",
+        f"Annealing reaches more probable states in as many sweeps, {_ON_EXCERPT}.",
+        "§5.2",
+        "Gain in the last state's log probability, in nats",
+        [_part("gain", chains.lead("unigram", "no annealing", "log P"))],
+    )
+    yield _claim(
+        "too few sweeps",
+        f"The errors {_ON_EXCERPT} come from too few sweeps.",
         "§5.4.1, §6.3",
-        *(few("truth", "−log P", state=state) for state in ("site sampler", "true words")),
+        "What would be above zero if so",
+        [
+            _part(
+                "gain in token F from ten times the sweeps, in points",
+                chains.lead("ten times the sweeps", "unigram"),
+            ),
+            _part(
+                "lead of the true segmentation over the one found, in nats",
+                chains.of("unigram", "true log P") - chains.of("unigram", "log P"),
+            ),
+        ],
     )
-    start = {flips: toy("nice", flips=flips) for flips in (1, 1000, 100_000)}
-    text = f"From one wrong boundary the truth is recovered exactly, on {_TOY} utterances: token F."
-    yield Claim(text, "§6.4", _MAIN, start[1], "perfect", 100)
-    text = f"More wrong boundaries give a worse end, on {_TOY} utterances: loss in token F."
-    yield claim(text, "§6.4", start[1], start[1000])
-    text = "Past the corpus's length, more of them make no difference: change in token F."
-    yield claim(text, "§6.4", start[100_000], start[1000], wording="similar")
-    text = "The start does not affect the result, on all of Brent: the truth's lead over chance."
-    yield claim(text, "§4.1", *(whole("nice", flips=k) for k in (0, 100_000)), wording="similar")
-    yield Claim("Annealing makes the chain converge sooner.", "§5.2")
+    yield _claim(
+        "toy corpus",
+        f"The first {TOY} utterances are segmented better alone than among {EXCERPT}.",
+        "§6.3",
+        "Gain in token F on those utterances, in points",
+        [_part("gain", chains.lead("toy", "unigram, scored on the toy corpus"))],
+    )
 
 
-def _vocabulary() -> Iterator[Claim]:
-    curves = select(recorded(_KNOWN, "curves"), model="unigram", use="b = ∞")
-    whole = curves["size"].max()
-    gain = {
-        measure: mean(curves, measure=measure, size=whole).minus(
-            mean(curves, measure=measure, size=0)
-        )
-        for measure in ("F", "BF", "LF")
-    }
-    dip = functools.partial(mean, select(recorded(_KNOWN, "dip"), use="b = ∞", size=10))
-    mended, control = (dip(measure=f"F change, {w} known") for w in ("contractions", "other words"))
-    measured = {
-        "Knowing more words helps, on all of Brent: gain in token F from all of them.": gain["F"],
-        "Lexicon F gains most: its lead over the gains in token and boundary F.": weakest(
-            gain["LF"].minus(gain[other]) for other in ("F", "BF")
-        ),
-        "Ten known words do harm: mean loss in token F.": Estimate(0, 0, 0).minus(
-            dip(measure="F change")
-        ),
-        "Contractions are the cause: what knowing them adds to token F, over as many other "
-        "words.": mended.minus(control),
-    }
-    yield from (Claim(text, "§6.5", _KNOWN, estimate) for text, estimate in measured.items())
-    text = "Even the whole lexicon does not give a perfect score: token F."
-    yield Claim(text, "§6.5", _KNOWN, mean(curves, measure="F", size=whole), "imperfect")
+def _starts(chains: Chains) -> Iterator[Claim]:
+    def lead(flips: int, other: int, how: str) -> pd.Series:
+        return chains.lead(f"toy, {flips} flips, {how}", f"toy, {other} flips, {how}")
+
+    yield _claim(
+        "start",
+        "The start does not affect the result, on the whole corpus.",
+        "§4.1",
+        "Lead of a true start over a random one in token F, in points",
+        [_part("lead", chains.lead("whole corpus, from the truth", "whole corpus"), SIMILAR)],
+    )
+    yield _claim(
+        "one flip",
+        f"From one wrong boundary the truth is recovered exactly, {_ON_TOY}.",
+        "§6.4",
+        "Token F, in percent",
+        [_part(how, chains.of(f"toy, 1 flips, {how}"), PERFECT) for how in _ANNEALING],
+    )
+    yield _claim(
+        "more flips",
+        f"More wrong boundaries at the start give a worse result, {_ON_TOY}.",
+        "§6.4",
+        "Lead of 1 flip over 1,000 in token F, in points",
+        [_part(how, lead(1, 1000, how)) for how in _ANNEALING],
+    )
+    yield _claim(
+        "many flips",
+        "Once there are more flips than phonemes, still more make no difference.",
+        "§6.4",
+        "Lead of 1,000 flips over 100,000 in token F, in points",
+        [_part(how, lead(1000, 100_000, how), SIMILAR) for how in _ANNEALING],
+    )
 
 
-def _others() -> Iterator[Claim]:
+def _known_words(chains: Chains) -> Iterator[Claim]:
+    """The paper does not name its boost b, so each claim has a part for each of several."""
+    helps, lexicon_most, harm, contractions, imperfect = [], [], [], [], []
+    for boost in BOOSTS:
+        b = f"b = {boost:g}"
+        name, everything = b.replace("inf", "∞"), f"all words, {b}"
+        gains = {m: chains.lead(everything, "no words", m) for m in ("F", "BF", "LF")}
+        helps.append(_part(name, gains["F"]))
+        lexicon_most.append(_part(f"over token F; {name}", gains["LF"] - gains["F"]))
+        lexicon_most.append(_part(f"over boundary F; {name}", gains["LF"] - gains["BF"]))
+        harm.append(_part(name, chains.lead("no words", f"few words, {b}")))
+        mended = f"few words and their contractions, {b}"
+        contractions.append(_part(name, chains.lead(mended, f"few words and as many others, {b}")))
+        imperfect.append(_part(name, chains.of(everything), IMPERFECT))
+    yield _claim(
+        "vocabulary",
+        f"Knowing words beforehand helps, {_ON_EXCERPT}.",
+        "§6.5",
+        "Gain in token F from knowing the whole lexicon, in points",
+        helps,
+    )
+    yield _claim(
+        "lexicon gains most",
+        "Lexicon F gains more from that than the other scores.",
+        "§6.5",
+        "Lead of its gain over theirs, in points",
+        lexicon_most,
+    )
+    yield _claim(
+        "dip",
+        f"Knowing only {FEW_WORDS} words does harm.",
+        "§6.5",
+        "Loss in token F, in points",
+        harm,
+    )
+    yield _claim(
+        "contractions",
+        "Contractions of the known words are the cause of that harm.",
+        "§6.5",
+        "Gain in token F from knowing them rather than as many other words, in points",
+        contractions,
+    )
+    yield _claim(
+        "imperfect",
+        "Even knowing the whole lexicon does not give a perfect score.",
+        "§6.5",
+        "Token F, in percent",
+        imperfect,
+    )
+
+
+def _other_models() -> Iterator[Claim]:
     ngs = select(recorded("comparison", "models"), corpus="brent", measure="F")
-    for learner in ("NGS-b", "NGS-t"):
-        text = f"{learner} is about as accurate as NGS-u, on Brent: difference in token F."
-        difference = mean(ngs, learner=learner).minus(mean(ngs, learner="NGS-u"))
-        yield Claim(text, "§3.3", "comparison", difference, "similar")
-    yield Claim("The best solution under the NGS models has no boundaries.", "§3.3")
-    seeds = select(recorded("comparison", "seeds"), corpus="brent")
-    for model, rival in [
-        ("trigram", "unigram"),
-        ("trigram", "bigram"),
-        ("bidirectional", "bigram"),
-    ]:
-        text = f"A {model} model would beat the {rival} model, on Brent: gain in token F."
-        yield Claim(text, "§7", "comparison", mean(paired(seeds, [(model, f"{rival}, ideal")])))
+    unigrams = one_row(ngs, learner="NGS-u")
+    yield Claim(
+        "ngs",
+        "Venkataraman's three NGS models are about equally accurate.",
+        "§3.3",
+        "comparison",
+        "Lead over NGS-u in token F on the whole corpus, in points",
+        [
+            Part(learner, one_row(ngs, learner=learner).minus(unigrams), SIMILAR)
+            for learner in ("NGS-b", "NGS-t")
+        ],
+        departures="The paper reports Venkataraman's results. Ours come from one pass of our own "
+        "programs, and our NGS-t has not been checked against a published score.",
+    )
+    yield Claim("ngs optimum", "The best solution under the NGS models has no boundaries.", "§3.3")
+
+    def prediction(model: str, *rivals: str) -> Claim:
+        """The paper ran none of these models, so it sets no conditions."""
+        seeds = select(recorded("comparison", "seeds"), corpus="brent")
+        gains = paired(seeds, [(model, f"{rival}, ideal") for rival in rivals])
+        parts = [
+            Part(f"over the {rival} model", Estimate(row.value, row.low, row.high))
+            for rival, row in zip(rivals, gains.itertuples(), strict=True)
+        ]
+        text = f"A {model} model would beat the {' and the '.join(rivals)} model."
+        quantity = "Gain in token F on the whole corpus, in points"
+        return Claim(model, text, "§7", "comparison", quantity, parts)
+
+    yield prediction("trigram", "unigram", "bigram")
+    yield prediction("bidirectional", "bigram")
 
 
 def claims() -> list[Claim]:
-    """Each is measured at the size that the paper ran it on, unless it says otherwise."""
-    every = [*_table_one(), *_models(), *_vocabulary(), *_others()]
-    return [claim._replace(source=f"{PAPER}, {claim.source}") for claim in every]
+    """Every claim, with the paper's main ones first."""
+    chains = Chains()
+    return [
+        *_published_figures(chains),
+        *_the_two_models(chains),
+        *_settings(chains),
+        *_convergence(chains),
+        *_starts(chains),
+        *_known_words(chains),
+        *_other_models(),
+    ]

@@ -1,76 +1,78 @@
-"""From a paper's wording to a rule, and from a rule and an interval to a verdict."""
+"""Claims and their parts, and the ranges that a paper's wording stands for."""
 
 import math
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from firstwords import tables
+from firstwords import evidence, tables
+from firstwords.evidence import FAILS, HOLDS, UNCLEAR, Estimate, Range
 
-HOLDS, FAILS, UNCLEAR, NOT_TESTED = VERDICTS = "holds", "fails", "unclear", "not tested"
-# For each wording, the open range in which the measurement would have to lie.
-RANGES = {
-    "more": (0, math.inf),
-    "similar": (-2, 2),  # points of F
-    "highly correlated": (0.7, math.inf),
-    "very highly correlated": (0.9, math.inf),
-    "perfect": (99.95, math.inf),
-    "imperfect": (-math.inf, 99.95),
-}
+MIXED, NOT_TESTED = "mixed", "not tested"
+VERDICTS = HOLDS, MIXED, FAILS, UNCLEAR, NOT_TESTED
 
-
-class Estimate(NamedTuple):
-    """A measurement and its interval."""
-
-    value: float
-    low: float
-    high: float
-
-    def minus(self, other: "Estimate") -> "Estimate":
-        """The difference, with an interval from the two that are furthest apart."""
-        return Estimate(self.value - other.value, self.low - other.high, self.high - other.low)
+# These thresholds are conventions. Scores are in percent.
+NEGLIGIBLE = 2.0  # points
+MORE = evidence.POSITIVE
+SIMILAR = Range(-NEGLIGIBLE, NEGLIGIBLE)
+CORRELATED = {"highly correlated": Range(least=0.7), "very highly correlated": Range(least=0.9)}
+PERFECT, IMPERFECT = Range(least=99.95), Range(most=99.95)
 
 
-def mean(rows: pd.DataFrame, scale: float = 1, **conditions: Any) -> Estimate:
-    """The mean of the rows that meet some conditions, and of their intervals' ends."""
-    chosen = tables.select(rows, **conditions) if conditions else rows
-    assert len(chosen), f"nothing is recorded for {conditions}"
-    return Estimate(*(scale * float(chosen[column].mean()) for column in Estimate._fields))
+class Part(NamedTuple):
+    """One measurement that a claim rests on, and where the claim says that it lies."""
 
-
-def weakest(estimates: Iterable[Estimate]) -> Estimate:
-    """What a claim about all of them rests on: the lowest value, and the lowest of each end."""
-    return Estimate(*map(min, zip(*estimates, strict=True)))
-
-
-class Claim(NamedTuple):
-    """What a paper says, where, in which `wording`, and what the recorded `run` measured of it."""
-
-    text: str
-    source: str
-    run: str = ""
-    measured: Estimate | None = None
-    wording: str = "more"  # or "figure", if the claim is the published number itself
+    name: str
+    measured: Estimate
+    stated: Range = MORE
     published: float = math.nan
 
     @property
     def verdict(self) -> str:
-        """It holds if the whole interval agrees with the wording, and fails if none of it does.
+        return evidence.verdict(self.measured, self.stated)
 
-        A published figure is of one run. It holds if it lies within the range of ours, and fails
-        if it lies further outside than that range is wide.
 
-        >>> [Claim("", "", "", Estimate(1, low, 2)).verdict for low in (0.5, -0.5)]
-        ['holds', 'unclear']
-        """
-        if self.measured is None:
+def like_published(name: str, runs: pd.Series, published: float, negligible: float) -> Part:
+    """The part which says that the mean of our runs matches a figure from one published run.
+
+    One run may lie two standard deviations from the mean, so our mean may lie that far from the
+    figure. It may always lie within a `negligible` distance.
+    """
+    allowed = max(2 * runs.std(), negligible)
+    stated = Range(published - allowed, published + allowed)
+    return Part(name, evidence.mean_of_runs(runs), stated, published)
+
+
+class Claim(NamedTuple):
+    """One thing that a paper says, and what a recorded run measured of it."""
+
+    key: str  # by which a chapter quotes it
+    text: str
+    place: str  # in the paper
+    run: str = ""  # a row of runs.csv
+    quantity: str = ""  # what its parts measure
+    parts: Sequence[Part] = ()
+    departures: str = ""  # how the run's conditions differ from the paper's, if they do
+
+    @property
+    def finding(self) -> str:
+        """What the parts come to under the run's own conditions. They are never averaged."""
+        verdicts = Counter(part.verdict for part in self.parts)
+        if not self.parts:
             return NOT_TESTED
-        _, low, high = self.measured
-        if self.wording == "figure":
-            outside = max(low - self.published, self.published - high)
-            return HOLDS if outside <= 0 else FAILS if outside > high - low else UNCLEAR
-        least, most = RANGES[self.wording]
-        if least < low and high < most:
-            return HOLDS
-        return FAILS if high <= least or low >= most else UNCLEAR
+        if verdicts[HOLDS]:
+            return HOLDS if verdicts[HOLDS] == len(self.parts) else MIXED
+        return FAILS if verdicts[FAILS] else UNCLEAR
+
+    @property
+    def verdict(self) -> str:
+        """The finding, if it was made under the paper's conditions. Otherwise it is not tested."""
+        return NOT_TESTED if self.departures else self.finding
+
+
+def one_row(table: pd.DataFrame, scale: float = 1, **conditions: Any) -> Estimate:
+    """The measurement of the only row of a tidy table that meets some conditions."""
+    row = tables.select(table, **conditions)
+    return Estimate(*(scale * float(row[column].item()) for column in Estimate._fields))

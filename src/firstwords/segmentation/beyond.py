@@ -1,18 +1,16 @@
 """Experiments on the models that go beyond the bigram."""
 
-import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from scipy import stats
 
+from firstwords import evidence
 from firstwords.corpora.transcripts import Transcript
 from firstwords.segmentation.experiments import measures
 from firstwords.segmentation.grammar import Grammar
-from firstwords.segmentation.incremental import as_heard
+from firstwords.segmentation.incremental import as_heard, seeds_for
 from firstwords.segmentation.methods import CHAINS, Method, named_method
 
 # Each wider model, and what it has to beat.
@@ -69,8 +67,12 @@ def ablations(whole: Grammar, sweeps: int | None = None) -> dict[str, Method]:
 
 
 def by_seed(text: Transcript, methods: Mapping[str, Method], seeds: Sequence[int]) -> pd.DataFrame:
-    """A row for each measure of each method's run with each seed."""
-    runs = zip(as_heard(text.corpus, methods, seeds), itertools.cycle(seeds), strict=False)
+    """A row for each measure of each method's run with each seed.
+
+    A method that draws nothing at random is run with the first seed only.
+    """
+    used = [seed for method in methods.values() for seed in seeds_for(method, seeds)]
+    runs = zip(as_heard(text.corpus, methods, seeds), used, strict=True)
     return pd.DataFrame(
         {"corpus": "this run", "learner": name, "seed": seed, "measure": measure, "value": value}
         for (name, found), seed in runs
@@ -87,19 +89,9 @@ def paired(runs: pd.DataFrame, pairs: list[tuple[str, str]]) -> pd.DataFrame:
     for corpus, own in runs.groupby("corpus", sort=False):
         values = own.pivot_table("value", "seed", "learner")
         for model, other in pairs:
-            gains = (values[model] - values[other]).to_numpy()
+            gains = (values[model] - values[other]).dropna()
+            gain = evidence.mean_of_runs(gains)
             which = {"corpus": corpus, "model": model, "against": other}
-            rows.append(which | _gain(gains))
+            judged = {"verdict": evidence.direction(gain), **gain._asdict(), "n": len(gains)}
+            rows.append(which | judged)
     return pd.DataFrame(rows)
-
-
-def _gain(gains: np.ndarray) -> dict[str, Any]:
-    """A mean gain is higher or lower only if its interval leaves out 0.
-
-    >>> _gain(np.array([1.0, 2.0, 3.0]))["verdict"], _gain(np.array([1.0, 1.1, 1.2]))["verdict"]
-    ('unclear', 'higher')
-    """
-    n, mean = len(gains), float(gains.mean())
-    reach = stats.t.ppf(0.975, n - 1) * stats.sem(gains) if n > 1 else np.nan
-    verdict = "higher" if mean > reach else "lower" if mean < -reach else "unclear"
-    return {"verdict": verdict, "value": mean, "low": mean - reach, "high": mean + reach, "n": n}

@@ -1,0 +1,155 @@
+"""The scorecard: a row for each claim, with its parts in a table behind it."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+
+from firstwords import tables
+from firstwords.evidence import FAILS, HOLDS, UNCLEAR, Estimate, Range
+from firstwords.figures.verdicts import listed
+from firstwords.scorecard import bayesian, grounded
+from firstwords.scorecard.rules import MIXED, NOT_TESTED, VERDICTS, Claim
+
+Papers = dict[str, list[Claim]]
+
+_SIGNS = {HOLDS: "✓", MIXED: "◐", FAILS: "✗", UNCLEAR: "?", NOT_TESTED: "–"}
+_SINGULAR = {HOLDS: "holds", MIXED: "is mixed", FAILS: "fails"}
+_SINGULAR |= {UNCLEAR: "is unclear", NOT_TESTED: "was not tested"}
+_PLURAL = {HOLDS: "hold", MIXED: "are mixed", FAILS: "fail"}
+_PLURAL |= {UNCLEAR: "are unclear", NOT_TESTED: "were not tested"}
+
+
+def papers() -> Papers:
+    """The claims of both papers, judged by the recorded results."""
+    return {grounded.PAPER: grounded.claims(), bayesian.PAPER: bayesian.claims()}
+
+
+def tally(verdicts: Sequence[str]) -> str:
+    """Count some verdicts in words.
+
+    >>> tally(["fails", "holds", "holds"])
+    '2 hold and 1 fails'
+    """
+    counts = Counter(verdicts)
+    return listed(
+        [
+            f"{counts[verdict]} {(_SINGULAR if counts[verdict] == 1 else _PLURAL)[verdict]}"
+            for verdict in VERDICTS
+            if counts[verdict]
+        ]
+    )
+
+
+def claims_table(claims: Papers) -> pd.DataFrame:
+    """A row for each claim. Only a claim with a single part has a measurement of its own."""
+    commands, rows = tables.runs()["command"], []
+    for paper, own in claims.items():
+        for claim in own:
+            numbers: tuple[float, ...] = (math.nan,) * 4
+            if len(claim.parts) == 1:
+                numbers = (claim.parts[0].published, *claim.parts[0].measured)
+            rows.append(
+                {"claim": claim.text, "source": f"{paper}, {claim.place}"}
+                | dict(zip(("published", "measured", "low", "high"), numbers, strict=True))
+                | {"verdict": claim.verdict, "command": commands.get(claim.run, "")}
+                | {"departures": claim.departures, "finding": claim.finding, "key": claim.key}
+            )
+    return pd.DataFrame(rows).round(3)
+
+
+def parts_table(claims: Papers) -> pd.DataFrame:
+    """A row for each part of each claim, with the range in which the claim says that it lies."""
+    return pd.DataFrame(
+        {"key": claim.key, "claim": claim.text, "quantity": claim.quantity, "part": part.name}
+        | {"published": part.published, **part.stated._asdict(), **part.measured._asdict()}
+        | {"verdict": part.verdict}
+        for own in claims.values()
+        for claim in own
+        for part in claim.parts
+    ).round(3)
+
+
+def _number(value: float, like: float) -> str:
+    """A number with as many decimals as suit the size of another."""
+    return f"{value:.{2 if abs(like) < 5 else 1}f}".replace("-", "−")
+
+
+def _measured(estimate: Estimate) -> str:
+    value, low, high = (_number(each, estimate.value) for each in estimate)
+    return value if low == high else f"{value} ({low} to {high})"
+
+
+def _stated(stated: Range) -> str:
+    if stated.most == math.inf:
+        return f"above {stated.least:g}"
+    if stated.least == -math.inf:
+        return f"below {stated.most:g}"
+    return " to ".join(_number(end, stated.most) for end in stated)
+
+
+def _signed(verdict: str) -> str:
+    return f"{_SIGNS[verdict]}\xa0{verdict}"
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    for cells in (header, ["---"] * len(header), *rows):
+        yield f"| {' | '.join(cells)} |"
+    yield ""
+
+
+def _summary(claim: Claim) -> str:
+    """What a claim's row says of our measurements."""
+    if not claim.parts:
+        return "Not measured"
+    if len(claim.parts) > 1:
+        return f"Of {len(claim.parts)} parts, {tally([part.verdict for part in claim.parts])}"
+    (part,) = claim.parts
+    published = "" if math.isnan(part.published) else f". The paper has {part.published:g}"
+    return f"{claim.quantity}: {_measured(part.measured)}{published}"
+
+
+def _rows(claims: Sequence[Claim]) -> Iterator[str]:
+    rows = []
+    for number, claim in enumerate(claims, start=1):
+        verdict = _signed(claim.verdict)
+        if claim.departures:
+            verdict += f"<br>Under our conditions: {_signed(claim.finding)}"
+        rows.append([str(number), f"{claim.text} ({claim.place})", _summary(claim), verdict])
+    yield from _table(["No.", "Claim", "What we measured", "Verdict"], rows)
+
+
+def _parts(number: int, claim: Claim) -> Iterator[str]:
+    yield from ["<details>", f"<summary>{number}. {claim.text}</summary>", ""]
+    yield from [f"{claim.quantity}. The run is `{claim.run}`.", ""]
+    rows = [
+        [
+            part.name,
+            _stated(part.stated) + f" (published: {part.published:g})" * (part.published > 0),
+            _measured(part.measured),
+            _signed(part.verdict),
+        ]
+        for part in claim.parts
+    ]
+    yield from _table(["Part", "The claim needs", "Ours (95% interval)", "Verdict"], rows)
+    yield from ["</details>", ""]
+
+
+def _section(paper: str, claims: Sequence[Claim]) -> Iterator[str]:
+    yield from [f"## {paper}", ""]
+    yield from [f"Of {len(claims)} claims, {tally([claim.verdict for claim in claims])}.", ""]
+    for departures in dict.fromkeys(claim.departures for claim in claims if claim.departures):
+        numbers = [n for n, claim in enumerate(claims, start=1) if claim.departures == departures]
+        which = f"Claim {numbers[0]} was" if len(numbers) == 1 else f"{len(numbers)} claims were"
+        yield from [f"{which} measured under our conditions, and not the paper's. {departures}", ""]
+    yield from _rows(claims)
+    yield from ["Open a claim to see its parts.", ""]
+    for number, claim in enumerate(claims, start=1):
+        if len(claim.parts) > 1:
+            yield from _parts(number, claim)
+
+
+def markdown(claims: Papers) -> str:
+    """The scorecard's page, with a section for each paper."""
+    return "\n".join(line for paper, own in claims.items() for line in _section(paper, own))
