@@ -14,6 +14,7 @@ from firstwords.cli import main
 from firstwords.corpora import downloads
 from firstwords.corpora.catalogue import transcript
 from firstwords.corpora.downloads import Download, Source
+from firstwords.errors import InputError
 
 
 class Quiet(http.server.SimpleHTTPRequestHandler):
@@ -60,12 +61,13 @@ def test_a_wrong_checksum_keeps_nothing(server, capsys):
     assert not list(server.folder.iterdir())
 
 
-def test_a_file_that_is_gone_is_one_line_and_auto_falls_back(server, tmp_path, capsys):
+def test_a_file_that_is_gone_is_one_line_even_for_auto(server, tmp_path, capsys):
     server.offer("words.txt", b"yu want\n")
     (tmp_path / "public" / "words.txt").unlink()
     assert main(["data", "brent"]) == 2
     assert "cannot download" in capsys.readouterr().err
-    assert "not at hand" in transcript("auto").description
+    with pytest.raises(InputError, match=r"cannot download.*set FIRSTWORDS_OFFLINE=1"):
+        transcript("auto")
 
 
 def test_offline_nothing_is_requested(server, monkeypatch, capsys):
@@ -73,6 +75,7 @@ def test_offline_nothing_is_requested(server, monkeypatch, capsys):
     monkeypatch.setenv("FIRSTWORDS_OFFLINE", "1")
     assert main(["data", "brent"]) == 2
     assert "FIRSTWORDS_OFFLINE" in capsys.readouterr().err
+    assert transcript("auto").name == "picture_book"
     assert not server.requests
 
 
@@ -130,6 +133,7 @@ def fetching(server, change=""):
 from firstwords.cli import main
 from firstwords.corpora import downloads
 from firstwords.corpora.downloads import Download, Source
+from firstwords.errors import InputError
 downloads.SOURCES = {downloads.SOURCES!r}
 {change}
 sys.exit(main(["data", "brent"]))"""

@@ -69,8 +69,8 @@ def captioned_pictures(
 def transcript(name: str | Path, **reading: Any) -> Transcript:
     """A corpus for Part II: `brent`, one of `LANGUAGES`, `picture_book`, or a user's own.
 
-    `auto` is Brent where it is present or can be downloaded, and else the picture book. A file or
-    folder takes the settings of a `Reading`.
+    `auto` is Brent, unless that is absent and `FIRSTWORDS_OFFLINE` is set: then it is the picture
+    book. A file or folder takes the settings of a `Reading`.
     """
     names = ("auto", "brent", *LANGUAGES, "picture_book")
     if path := _own_path(name, names):
@@ -86,12 +86,15 @@ def transcript(name: str | Path, **reading: Any) -> Transcript:
         about = f"Phillips and Pearl's corpus of child-directed {name.capitalize()}"
         text = parse(read_lines(file), file.name, spaces="words")
         return replace(text, name=name, description=about, vowels=tuple(_VOWELS[name]))
+    if name == "auto" and downloads.offline() and downloads.missing("brent"):
+        return _picture_book(" (the Brent corpus was not at hand)")
     try:
         folder = downloads.fetch("brent")
-    except InputError:
+    except InputError as error:
         if name == "brent":
             raise
-        return _picture_book(" (the Brent corpus was not at hand)")
+        mend = "To use the built-in picture book instead, set FIRSTWORDS_OFFLINE=1"
+        raise InputError(f"{error}. {mend}") from error
     phonemes, spelling = (read_lines(folder / f"br-{part}.txt") for part in ("phono", "text"))
     text = parse(phonemes, "br-phono.txt", spaces="words")
     pairs = [

@@ -113,11 +113,16 @@ def missing(name: str, *, stand_ins: bool = True) -> list[Download]:
     ]
 
 
+def offline() -> bool:
+    """Whether the user asked that no corpus be downloaded."""
+    return os.environ.get("FIRSTWORDS_OFFLINE", "0") not in ("", "0")
+
+
 def fetch(name: str, *, stand_ins: bool = True) -> Path:
     """Return a corpus's folder, first downloading what it lacks. No file there is replaced."""
     for download in missing(name, stand_ins=stand_ins):
         require(
-            os.environ.get("FIRSTWORDS_OFFLINE", "0") in ("", "0"),
+            not offline(),
             f"{folder(name) / download.provides[0]} is missing and FIRSTWORDS_OFFLINE is set: "
             f"unset it and run 'firstwords data {name}', or point FIRSTWORDS_DATA at your copy",
         )
