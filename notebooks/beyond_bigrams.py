@@ -17,7 +17,8 @@
 # that knows what words and phrases are shaped like.
 
 # %% tags=["parameters", "hide-input"] mystnb={"code_prompt_show": "Show the parameters"}
-# "brent", "english", "german", "spanish", "picture_book" or a file. "auto" is Brent if it can be.
+# "brent", "english", "german", "spanish", "picture_book" or a file.
+# "auto" is Brent, or the picture book if Brent is absent and FIRSTWORDS_OFFLINE is set.
 corpus: str = "auto"
 # For a file of your own: whether its spaces part "words" (the gold) or "units".
 spaces: str = ""
@@ -31,6 +32,10 @@ speakers: str = ""
 child: str = ""
 # For CHAT files: the child's age in months, as in "12-24".
 ages: str = ""
+# For a file of phonemes with commas or full stops: "drop" them, or take them for "phonemes".
+punctuation: str = ""
+# For files that are not UTF-8: their encoding, as in "cp1252", or one file's, as in "a.txt=cp1252".
+encoding: str = ""
 # Use only this many utterances from the start of the corpus; 0 is all of them.
 utterances: int = 1000
 # The symbols that are vowels, for the grammar. If there are none, it infers them.
@@ -116,8 +121,9 @@ colophon.recorded("comparison")
 page.source(restaurant.odds.py_func)
 
 # %%
+reading = {"spaces": spaces, "units": units, "lexicon": lexicon, "punctuation": punctuation}
 filters = {"speakers": speakers, "child": child, "ages": ages}
-text = transcript(corpus, spaces=spaces, units=units, lexicon=lexicon, **filters).first(utterances)
+text = transcript(corpus, encoding=encoding, **reading, **filters).first(utterances)
 tables.save_left_out("beyond_bigrams", text.left_out)
 each_seed = beyond.by_seed(text, beyond.wider(sweeps), seeds(seed, runs))
 

@@ -17,7 +17,8 @@
 # vocabulary does harm, and it blames contractions: a child who knows "what" may break up "what's".
 
 # %% tags=["parameters", "hide-input"] mystnb={"code_prompt_show": "Show the parameters"}
-# "brent", "picture_book", or a file of your own. "auto" is Brent if it is present or downloads.
+# "brent", "picture_book", or a file of your own.
+# "auto" is Brent, or the picture book if Brent is absent and FIRSTWORDS_OFFLINE is set.
 corpus: str = "auto"
 # For a file of your own: whether its spaces part "words" (the gold) or "units".
 spaces: str = ""
@@ -31,6 +32,10 @@ speakers: str = ""
 child: str = ""
 # For CHAT files: the child's age in months, as in "12-24".
 ages: str = ""
+# For a file of phonemes with commas or full stops: "drop" them, or take them for "phonemes".
+punctuation: str = ""
+# For files that are not UTF-8: their encoding, as in "cp1252", or one file's, as in "a.txt=cp1252".
+encoding: str = ""
 # Use only this many utterances from the start of the corpus; 0 is all of them.
 utterances: int = 500
 # A file of words, one a line, of which the first v are known. Without one they are drawn.
@@ -114,12 +119,14 @@ for knows in ([], ["dog"], ["the", "dog"]):
 # ## A vocabulary of any size
 
 # %%
+reading = {"spaces": spaces, "units": units, "lexicon": lexicon, "punctuation": punctuation}
 filters = {"speakers": speakers, "child": child, "ages": ages}
-everything = transcript(corpus, spaces=spaces, units=units, lexicon=lexicon, **filters)
+everything = transcript(corpus, encoding=encoding, **reading, **filters)
 tables.save_left_out("prior_vocabulary", everything.left_out)
 text, how = everything.first(utterances), prior_words.uses(boosts, counts)
 if vocabulary:
-    words = parse_vocabulary(read_lines(Path(vocabulary)), vocabulary, everything.corpus)
+    listed = read_lines(Path(vocabulary), encoding=encoding)
+    words = parse_vocabulary(listed, vocabulary, everything.corpus)
     orders = {each: list(dict.fromkeys(words)) for each in seeds(seed, vocabularies)}
 else:
     source = text.gold or segment(text.corpus, seed=seed).segmentation

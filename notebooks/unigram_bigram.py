@@ -18,7 +18,8 @@
 # lines of the corpus. This chapter runs its experiments on those lines and on the whole.
 
 # %% tags=["parameters", "hide-input"] mystnb={"code_prompt_show": "Show the parameters"}
-# "brent", "picture_book", or a file of your own. "auto" is Brent if it is present or downloads.
+# "brent", "picture_book", or a file of your own.
+# "auto" is Brent, or the picture book if Brent is absent and FIRSTWORDS_OFFLINE is set.
 corpus: str = "auto"
 # For a file of your own: whether its spaces part "words" (the gold) or "units".
 spaces: str = ""
@@ -32,6 +33,10 @@ speakers: str = ""
 child: str = ""
 # For CHAT files: the child's age in months, as in "12-24".
 ages: str = ""
+# For a file of phonemes with commas or full stops: "drop" them, or take them for "phonemes".
+punctuation: str = ""
+# For files that are not UTF-8: their encoding, as in "cp1252", or one file's, as in "a.txt=cp1252".
+encoding: str = ""
 # Use only this many utterances from the start of the corpus; 0 is all of them.
 utterances: int = 0
 # A file with another tool's segmentation of the same corpus, to score beside ours.
@@ -177,14 +182,16 @@ page.say(
 # same posterior; [the manual](../book/manual/segmenting) says how that is checked.
 
 # %% tags=["hide-input"] mystnb={"code_prompt_show": "Show how the corpus is read"}
+reading = {"spaces": spaces, "units": units, "lexicon": lexicon, "punctuation": punctuation}
 filters = {"speakers": speakers, "child": child, "ages": ages}
-everything = transcript(corpus, spaces=spaces, units=units, lexicon=lexicon, **filters)
+everything = transcript(corpus, encoding=encoding, **reading, **filters)
 tables.save_left_out("unigram_bigram", everything.left_out)
 text, seeds = everything.first(utterances), replication.seeds(seed, chains)
 parts = replication.excerpts(text, sizes, seeds, whole_chains)  # for the paper's experiments
 gold, other = text.gold, None
 if segmentation:
-    theirs = parse_segmentation(read_lines(Path(segmentation)), segmentation, everything)
+    their_lines = read_lines(Path(segmentation), encoding=encoding)
+    theirs = parse_segmentation(their_lines, segmentation, everything, punctuation=punctuation)
     other = Segmentation(text.corpus, theirs.boundaries[: len(text.corpus.units)])
 
 # %%
