@@ -213,9 +213,16 @@ settings = named_recipe(
 )
 models = train(pairs, encoders, settings, seeds=range(seed, seed + runs))
 curves = learning_curves(models, pairs["dev"])
-dev_chance = chance(pairs["dev"].picture_of, len(data.dev.pictures), 10)
+dev = pairs["dev"]
+dev_chance = chance(dev.picture_of, len(dev.images), dev.k, dev.labels)
 
 # %% tags=["remove-input"]
+if dev.labels is not None:
+    page.say(
+        "This corpus has labels. So any picture or caption with the query's label is a right "
+        "answer, and none of them is an impostor. A random ranking would often have one among its "
+        "first ten, so we follow recall@1."
+    )
 page.say(
     f"The encoders have {width:g} times the paper's width, and were trained for {epochs} epochs "
     f"by the {recipe} recipe, from seed {', '.join(map(str, range(seed, seed + runs)))}."
@@ -227,7 +234,7 @@ page.table(
     "The layers, as read from the networks. A receptive field is how much sound a node can hear.",
 )
 page.figure(
-    plot.learning_curves(curves, dev_chance),
+    plot.learning_curves(curves, dev_chance, dev.k),
     "Training loss and development recall against the epoch, for each encoder. Recall is among "
     f"the {len(data.dev.pictures):,} development pictures, and bands are 95% intervals.",
 )
@@ -244,7 +251,7 @@ recipes = race({recipe: models[:1], other: rival}, pairs["dev"])
 
 # %% tags=["remove-input"]
 page.figure(
-    plot.recipes(recipes, dev_chance["speech_to_image"]),
+    plot.recipes(recipes, dev_chance["speech_to_image"], dev.k),
     f"{encoders[0].upper()}'s development recall from speech to image under the two recipes. Each "
     "dot is an epoch, and the time is that of the machine which first trained the model.",
 )
@@ -271,15 +278,18 @@ page.figure(
     "intervals from resampling pictures, widened to span the seeds if there are several. The "
     "epochs are fixed in advance, so the encoders' order need not be that of fully trained ones.",
 )
-at_ten = tables.pool(recall).query("k == 10").drop(columns="k")
+at_k = tables.select(tables.pool(recall), k=dev.k).drop(columns="k")
 page.estimates(
-    at_ten, "direction", "Recall@10 on the test split in percent, with 95% intervals.", scale=100
+    at_k,
+    "direction",
+    f"Recall@{dev.k} on the test split in percent, with 95% intervals.",
+    scale=100,
 )
-found = at_ten.query("direction == 'speech_to_image'").set_index("model")
+found = at_k.query("direction == 'speech_to_image'").set_index("model")
 trained, luck = found.loc[["trained"], "value"], found.loc["chance", "value"]
 page.say(
     f"From speech to image, the trained encoders reach {trained.min():.1%} to {trained.max():.1%} "
-    f"at recall@10, where chance is {luck:.1%}: {trained.min() / luck:.0f} to "
+    f"at recall@{dev.k}, where chance is {luck:.1%}: {trained.min() / luck:.0f} to "
     f"{trained.max() / luck:.0f} times chance. Before training, the best of them reaches "
     f"{found.loc[['untrained'], 'value'].max():.1%}."
 )
@@ -291,7 +301,7 @@ page.say(
 # rose highest. See whether the wrong answers have something in common with the query.
 
 # %%
-best = max(models, key=lambda run: (run.dev_ranks["speech_to_image"] <= 10).mean(axis=1).max())
+best = max(models, key=lambda run: (run.dev_ranks["speech_to_image"] <= dev.k).mean(axis=1).max())
 heard = embed_speech(best.trained, pairs["test"].speech)
 similarity = heard @ embed_images(best.trained, pairs["test"].images).T
 

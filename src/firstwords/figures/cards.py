@@ -111,6 +111,10 @@ def search(
     cards = [_caption(split, index, "the query", media, seen=not by_speech, heard=by_speech)]
     for place, each in enumerate(found, start=1):
         caption = int(np.argmax(split.picture_of == each)) if by_speech else each
-        label = f"answer {place}" + ", its own" * bool(split.picture_of[caption] == own)
+        label, picture = f"answer {place}", split.picture_of[caption]
+        if picture == own:
+            label += ", its own"
+        elif split.label_of[picture] == split.label_of[own]:
+            label += ", with the same label"
         cards.append(_caption(split, caption, label, media, seen=by_speech, heard=not by_speech))
     _cards(cards, split.pictures)
