@@ -48,6 +48,8 @@ batch_size: int = 40
 margin: float = 0.2
 # The optimiser's step size; 0 takes the recipe's.
 learning_rate: float = 0.0
+# The encoding of your own list, if it is a CSV file that is not UTF-8. For example, "cp1252".
+encoding: str = ""
 # Whether to put the sound and photos of a corpus that is not built in on the page.
 media: bool = False
 
@@ -106,7 +108,9 @@ page.table(counts, "How often each French word is heard with each thing in view.
 # only to learn to listen.
 
 # %%
-data = captioned_pictures(corpus, pictures, voices=voices, rates=rates, unnamed=unnamed)
+data = captioned_pictures(
+    corpus, pictures, voices=voices, rates=rates, unnamed=unnamed, encoding=encoding
+)
 tables.save_left_out("training", data.left_out)
 pairs = perceive(data, image_model)
 

@@ -143,6 +143,17 @@ def test_recall_finds_the_list_through_the_store_and_else_asks_for_it(
     assert recall(f"run --data {listing}", capsys) == at_home
 
 
+def test_a_list_in_another_encoding_takes_the_option_that_the_message_names(listing, capsys):
+    listing.write_text(listing.read_text().replace("zebedee", "zoë"), encoding="cp1252")
+    assert train() == 2
+    assert "--encoding notes.csv=cp1252" in capsys.readouterr().err
+    assert train("--encoding notes.csv=cp1252 --unheard zoë") == 0
+    assert names_in("run", PRIVATE) == []
+    printed = recall("run", capsys)
+    assert "unheard voice: 16 pictures, 4 utterances" in printed
+    assert recall(f"run --data {listing} --encoding cp1252", capsys) == printed
+
+
 @pytest.fixture
 def format_1(tmp_path):
     shutil.copytree(FORMAT_1, tmp_path, dirs_exist_ok=True)

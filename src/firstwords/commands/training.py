@@ -50,7 +50,9 @@ def _train(args: argparse.Namespace) -> None:
 
     recipe = named_recipe(args.recipe, **{name: chosen.get(name) for name in _RECIPE})
     data = args.data, chosen["pictures"], chosen["image_model"]
-    settings = Settings(args.encoder, recipe, args.seed, *data, args.unheard)
+    settings = Settings(
+        args.encoder, recipe, args.seed, *data, args.unheard, encoding=args.encoding
+    )
     folder = args.out or Path(
         "_build", "models", f"{Path(args.data).resolve().stem}-{args.encoder}"
     )
@@ -70,7 +72,8 @@ def _recall(args: argparse.Namespace) -> None:
     run, settings = load(args.model)
     model = run.untrained if args.untrained else run.trained
     source = _with_data(settings, args.data) if args.data else settings.located()
-    corpus = replace(source, pictures=args.pictures or source.pictures).corpus()
+    pictures, encoding = args.pictures or source.pictures, args.encoding or source.encoding
+    corpus = replace(source, pictures=pictures, encoding=encoding).corpus()
     if corpus.left_out:
         example = ": ".join(corpus.left_out[0])
         print(f"captions left out: {len(corpus.left_out):,}, such as {example}", file=sys.stderr)
@@ -164,3 +167,6 @@ def add_to(commands: Any) -> None:
     for command in (train, recall):
         about = "at most so many pictures of each split"
         command.add_argument("--pictures", type=sizes, metavar="TRAIN,DEV,TEST", help=about)
+        command.add_argument(
+            "--encoding", default="", help="of a CSV list that is not UTF-8, such as cp1252"
+        )

@@ -48,6 +48,7 @@ def captioned_pictures(
     voices: Sequence[str] = VOICES,
     rates: Sequence[float] = RATES,
     unnamed: float = UNNAMED,
+    encoding: str | None = None,
 ) -> CaptionedPictures:
     """A corpus for Part I, by name or path, with at most so many pictures in each split."""
     require(
@@ -55,7 +56,7 @@ def captioned_pictures(
         f"pictures takes three numbers of 2 or more (training, development, test), not {pictures}",
     )
     if path := _own_path(name, CAPTIONED):
-        (root, listed), title = items(path), path.resolve().name
+        (root, listed), title = items(path, encoding=encoding), path.resolve().name
         heard = "their recordings" if any(i.audio for i in listed) else "captions spoken by flite"
         corpus = title, f"the pictures of {title}, with {heard}"
         return assemble(corpus, root, listed, pictures, voices=voices, rates=rates)

@@ -33,7 +33,7 @@ def anonymous(settings: Settings, corpus: CaptionedPictures) -> Settings:
     if not settings.own_corpus:
         return settings
     unheard = settings.unheard and _pseudonym(settings.unheard, corpus)
-    return replace(settings, data="", unheard=unheard)
+    return replace(settings, data="", encoding="", unheard=unheard)
 
 
 def _pseudonym(voice: str, corpus: CaptionedPictures) -> str:

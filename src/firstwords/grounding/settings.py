@@ -37,6 +37,7 @@ class Settings:
     contents: str = ""  # the digest of a user's own corpus
     labels: str | None = ""  # the digest of its labels. None if the run ignores any that it has.
     corpus_key: str = ""  # the digest of all that and its test split, which finds its path
+    encoding: str = ""  # of its list. This can name files, so it stays behind with the path.
 
     def __post_init__(self) -> None:
         choose("encoder", self.encoder, ENCODERS)
@@ -56,7 +57,8 @@ class Settings:
         """Note in the store where a user's own corpus is."""
         if self.own_corpus:
             path = expanded(self.data).absolute()
-            store.write(self._path_entry(), {"path": np.array(str(path))})
+            note = {"path": np.array(str(path)), "encoding": np.array(self.encoding)}
+            store.write(self._path_entry(), note)
 
     def located(self) -> "Settings":
         """The settings of a saved run, with the path of its corpus back in them."""
@@ -67,11 +69,12 @@ class Settings:
             noted and Path(str(noted["path"])).exists(),
             "this model learned from a user's own corpus, and does not hold its path: give --data",
         )
-        return replace(self, data=str(noted["path"]))
+        return replace(self, data=str(noted["path"]), encoding=str(noted["encoding"]))
 
     def corpus(self) -> CaptionedPictures:
         """Read the corpus."""
-        return captioned_pictures(self.located().data, self.pictures)
+        located = self.located()
+        return captioned_pictures(located.data, self.pictures, encoding=located.encoding)
 
     def to_json(self) -> str:
         """The settings with their format version."""
