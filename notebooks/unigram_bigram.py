@@ -122,9 +122,18 @@ page.source(predict)
 # (In the code, `draws` is $n_w$, `total` is $n + \alpha_0$ and `rarity` is $1 / P_0$.)
 #
 # A word heard before is likely, and a new one is unlikely, the more so the longer it is. So the
-# learner favours a small lexicon of pieces that it can use again. Each token also has a probability
-# of ending its utterance or not, which is learned in the same way. The probability of a corpus is
-# the product of all these factors. Here they are for a toy corpus, with letters for phonemes.
+# learner favours a small lexicon of pieces that it can use again.
+#
+# Each token also either ends its utterance or does not. If $n_e$ of the $n$ earlier tokens ended
+# one, then with $\rho = 2$,
+#
+# $$
+# P(\text{ending}) = \frac{n_e + \rho / 2}{n + \rho}.
+# $$
+#
+# A token's *ending factor* is $P(\text{ending})$ if it is the last of its utterance, and
+# $1 - P(\text{ending})$ if it is not. The probability of a corpus is the product of every token's
+# $P(w)$ and ending factor. Here they are for a toy corpus, with letters for phonemes.
 
 # %%
 toy = Unigram(alpha0=2)
@@ -150,8 +159,9 @@ page.table(
 odds = math.exp(log_probability(two_words, toy) - log_probability(one_word, toy))
 
 # %% tags=["remove-input"]
-(whole,) = diagnostics.restaurant(one_word, toy).iloc[-1:, -2:].to_numpy()
-parts = factors.iloc[-2:, -2:].to_numpy().ravel()
+multiplied = ["P(word)", "ending factor"]
+whole = diagnostics.restaurant(one_word, toy)[multiplied].to_numpy()[-1]
+parts = factors[multiplied].to_numpy()[-2:].ravel()
 page.say(
     f"One word gets {' × '.join(f'{p:.2g}' for p in whole)} = {whole.prod():.2g}. Two get "
     f"{' × '.join(f'{p:.2g}' for p in parts)} = {parts.prod():.2g}. The odds on a boundary are "

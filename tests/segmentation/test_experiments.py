@@ -37,8 +37,14 @@ def test_r_hat_tells_chains_that_agree_from_those_that_differ_or_drift():
 @pytest.mark.parametrize("model", [Unigram(2), Unigram(5, 0.3, 1, "empirical")], ids=str)
 def test_the_worked_example_multiplies_up_to_the_samplers_probability(model):
     toy = words("see the dog", "the dog", "dog")
-    bill = diagnostics.restaurant(toy, model)[["P(word)", "P(ending)"]].to_numpy()
+    bill = diagnostics.restaurant(toy, model)[["P(word)", "ending factor"]].to_numpy()
     assert np.log(bill).sum() == pytest.approx(log_probability(toy, model))
+
+
+def test_the_worked_example_gives_the_probability_of_ending_in_every_row():
+    table = diagnostics.restaurant(words("see the dog", "the dog"), Unigram())
+    assert table["P(ending)"].tolist() == pytest.approx([1 / 2, 1 / 3, 1 / 4, 2 / 5, 2 / 6])
+    assert table["ending factor"].tolist() == pytest.approx([1 / 2, 2 / 3, 1 / 4, 3 / 5, 2 / 6])
 
 
 def test_shuffling_keeps_the_words_and_the_utterances_lengths():

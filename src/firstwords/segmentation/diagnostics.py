@@ -116,7 +116,12 @@ def restaurant(segmentation: Segmentation, model: Unigram) -> pd.DataFrame:
             * math.prod(p_unit[u] for u in word)
         )
         p_word = (words[:n].count(word) + model.alpha0 * p0) / (n + model.alpha0)
-        p_ending = ((finals if final else n - finals) + model.rho / 2) / (n + model.rho)
-        rows.append(("".join(word), words[:n].count(word), n, p0, p_word, p_ending))
+        p_ending = (finals + model.rho / 2) / (n + model.rho)
+        rows.append(
+            {"word": "".join(word), "heard": words[:n].count(word), "of": n}
+            | {"P₀": p0, "P(word)": p_word, "P(ending)": p_ending}
+            | {"ends here": "yes" if final else "no"}
+            | {"ending factor": p_ending if final else 1 - p_ending}
+        )
         finals += final
-    return pd.DataFrame(rows, columns=["word", "heard", "of", "P₀", "P(word)", "P(ending)"])
+    return pd.DataFrame(rows)

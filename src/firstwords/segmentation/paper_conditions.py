@@ -131,7 +131,7 @@ def _chain_scores(job: Job, gold: Segmentation, scored: int) -> Arrays:
     """The mean of each measure over the states after the burn-in, or else of the last state."""
     chain, truth, rows = run_chain(job), _first(gold, scored), []
     after_burn_in = (chain.sweeps > job.plan.annealed) | (chain.sweeps == job.plan.sweeps)
-    for index in np.flatnonzero(after_burn_in):
+    for index in np.flatnonzero(after_burn_in).tolist():
         found = _first(chain.sample(index), scored)
         split = token_kinds(found, truth) == KINDS.index("part of a word")
         rows.append(measures(found, truth) | {"parts of words": 100 * split.mean()})
