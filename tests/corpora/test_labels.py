@@ -159,6 +159,23 @@ def rows(table):
     return table[["label", "start", "end"]].to_numpy().tolist()
 
 
+@pytest.mark.parametrize(
+    ("sounds", "labels"),
+    [
+        (["SA1.WAV.wav"], "SA1.PHN"),
+        (["SA1.WAV", "SA1.WAV.wav"], "SA1.PHN"),
+        (["SA1.WAV.wav"], "SA1.WAV.PHN"),
+        (["sa1.wav"], "sa1.wav.phn"),
+    ],
+)
+def test_a_second_extension_does_not_part_a_recording_from_its_labels(sounds, labels, tmp_path):
+    for name in sounds:
+        soundfile.write(tmp_path / name, QUIET, 16000)
+    (tmp_path / labels).write_text("0 1600 sh")
+    (speech,) = read_folder(tmp_path)
+    assert (speech.texts, speech.left_out) == (["sh"], [])
+
+
 def test_whole_seconds_are_not_taken_for_samples(tmp_path):
     assert rows(tokens(tmp_path, {"a.wrd": ["0 1 dog"]})) == [["dog", 0, 1]]
 

@@ -14,6 +14,18 @@ def _words(path: Path) -> frozenset[str]:
     return frozenset(re.findall(r"[^\W_]+", path.as_posix().casefold()))
 
 
+def _names(audio: Path) -> list[str]:
+    """The names that labels may know a recording by: with its extensions, or without.
+
+    >>> _names(Path("SA1.WAV.wav"))
+    ['sa1.wav.wav', 'sa1.wav', 'sa1']
+    """
+    names = [audio.name.casefold()]
+    while Path(names[-1]).suffix in AUDIO:
+        names.append(Path(names[-1]).stem)
+    return names
+
+
 def paired(root: Path) -> list[tuple[Path, list[Labels]]]:
     """Each audio file with the labels of its name: beside it, or in a folder of labels alone.
 
@@ -23,11 +35,15 @@ def paired(root: Path) -> list[tuple[Path, list[Labels]]]:
     """
     files = sorted(files_under(root))
     sounds = [file for file in files if file.suffix.lower() in AUDIO]
+    # TIMIT's SA1.WAV is often converted to SA1.WAV.wav, and the two are one recording.
+    converted = {audio.with_suffix("") for audio in sounds}
+    sounds = [audio for audio in sounds if audio not in converted]
     words = {audio.parent: _words(audio.parent.relative_to(root)) for audio in sounds}
     named: dict[str, dict[Path, Path]] = defaultdict(dict)  # by name, and then by folder
     having: dict[str, set[Path]] = defaultdict(set)  # the folders of audio whose path has a word
     for audio in sounds:
-        named[audio.stem.casefold()].setdefault(audio.parent, audio)
+        for name in _names(audio):
+            named[name].setdefault(audio.parent, audio)
         for word in words[audio.parent]:
             having[word].add(audio.parent)
     claims = defaultdict(list)
