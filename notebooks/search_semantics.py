@@ -21,6 +21,8 @@
 corpus: str = "picture_book"
 # More corpora to set beside it. "auto" is arctic and librispeech, if the data folder has them.
 compared: list[str] = ["none"]
+# Tiers that are not called words, syllables or phones, as in "words=ortho", or "auto".
+tiers: list[str] = ["auto"]
 # At most so many utterances of each corpus, or 0 for all.
 utterances: int = 0
 # A model of your choice: a name on huggingface.co, a folder of `firstwords train`, or a .py file.
@@ -81,7 +83,7 @@ colophon.recorded("search_semantics")
 # speaker. We call these the query's own *topic*, and also search with it left out.
 
 # %%
-corpora = aligned_speech(corpus, compared, utterances=utterances)
+corpora = aligned_speech(corpus, compared, utterances=utterances, tiers=tiers)
 tables.save_left_out("search_semantics", left_out(corpora))
 models = subjects([model, *encoders], trained_under(trained), seed=seed)
 texts = {each.name: meanings_of(each, vectors=vectors, sbert=sbert) for each in corpora}

@@ -27,6 +27,8 @@
 corpus: str = "picture_book"
 # More corpora to set beside it. "auto" is arctic and librispeech, if the data folder has them.
 compared: list[str] = ["none"]
+# Tiers that are not called words, syllables or phones, as in "words=ortho", or "auto".
+tiers: list[str] = ["auto"]
 # At most so many utterances of each corpus, or 0 for all.
 utterances: int = 0
 # A model of your choice: a name on huggingface.co, a folder of `firstwords train`, or a .py file.
@@ -86,7 +88,7 @@ colophon.recorded("selectivity")
 # %%
 probes = Probes(min_tokens, penalty, neighbours, seed)
 fewest = min(min_tokens, compared_tokens)
-speech, *others = aligned_speech(corpus, compared, utterances=utterances)
+speech, *others = aligned_speech(corpus, compared, utterances=utterances, tiers=tiers)
 tables.save_left_out("selectivity", left_out((speech, *others)))
 models = subjects([model, *encoders], trained_under(trained), seed=seed)
 types = surviving_types(speech, least=min_tokens, most=max_tokens, content=content_types(speech))

@@ -47,6 +47,8 @@ seed: int = 0
 encoders: list[str] = ["flickr8k-cnn0"]
 # Folders of real speech with word times. "auto" is arctic and librispeech, if they are present.
 compared: list[str] = ["none"]
+# Tiers that are not called words, syllables or phones, as in "words=ortho", or "auto".
+tiers: list[str] = ["auto"]
 # The numbers of kinds of unit to try.
 kinds: list[int] = [64]
 # The costs of a change of unit to try, in seconds.
@@ -281,7 +283,7 @@ for cost in (0, 2):
 page.source(cues.evidence)
 
 # %%
-real = aligned_corpora(compared, 2 * utterances)
+real = aligned_corpora(compared, 2 * utterances, tiers)
 speech = {data.name: (dev, test)} | {each.name: halves(each) for each in real}
 models, grid = subjects(encoders, seed=seed), Grid(kinds, patience, sweeps)
 found = {name: contest(models, *parts, grid, seeds) for name, parts in speech.items()}

@@ -21,6 +21,8 @@
 corpus: str = "picture_book"
 # More corpora to set beside it. "auto" is arctic and librispeech, if the data folder has them.
 compared: list[str] = ["none"]
+# Tiers that are not called words, syllables or phones, as in "words=ortho", or "auto".
+tiers: list[str] = ["auto"]
 # At most so many utterances of each corpus, or 0 for all.
 utterances: int = 0
 # A model of your choice: a name on huggingface.co, a folder of `firstwords train`, or a .py file.
@@ -104,7 +106,7 @@ page.table(pd.DataFrame(worked).T.rename_axis("frame"), "The rise peaks at the c
 # [One rule](../book/manual/analysing.md#from-frames-to-seconds) gives each frame its time.
 
 # %%
-corpora = aligned_speech(corpus, compared, utterances=utterances)
+corpora = aligned_speech(corpus, compared, utterances=utterances, tiers=tiers)
 tables.save_left_out("temporal_dynamics", left_out(corpora))
 models = subjects([model, *encoders], trained_under(trained), seed=seed)
 studies = {each.name: Dynamics(script(each), criterion, max_threshold, seed) for each in corpora}
