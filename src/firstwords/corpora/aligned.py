@@ -17,6 +17,7 @@ UNKNOWN_NOTATION = (
     "the phones are neither ARPAbet nor IPA, so their vowels are not known: convert them, or "
     "add a tier of syllables"
 )
+NO_SYLLABLE = (NO_VOWEL, UNKNOWN_PHONE, UNKNOWN_NOTATION)
 
 
 @dataclass(frozen=True, eq=False)

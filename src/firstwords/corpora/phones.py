@@ -74,19 +74,9 @@ def manners(phones: pd.Series) -> dict[str, str]:
         return {phone: ARPABET[phone] for phone in phones.unique() if phone in ARPABET}
     if not is_ipa(phones):
         return {}
+    spelt = {phone: unicodedata.normalize("NFD", phone) for phone in phones.unique()}
     return {
-        phone: manner(phone, arpabet=False)
-        for phone in phones.unique()
-        if _IPA_PHONE.fullmatch(unicodedata.normalize("NFD", phone))
+        phone: "vowel" if _IPA_NUCLEUS.search(letters) else "consonant"
+        for phone, letters in spelt.items()
+        if _IPA_PHONE.fullmatch(letters)
     }
-
-
-def manner(phone: str, *, arpabet: bool) -> str:
-    """A phone's class. Outside ARPAbet that is only `vowel`, for any nucleus, or `consonant`.
-
-    >>> manner("y", arpabet=True), manner("y", arpabet=False), manner("tʃ", arpabet=False)
-    ('approximant', 'vowel', 'consonant')
-    """
-    if arpabet:
-        return ARPABET.get(phone, "consonant")
-    return "vowel" if _IPA_NUCLEUS.search(unicodedata.normalize("NFD", phone)) else "consonant"

@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 
-from firstwords.corpora.phones import MANNERS, is_arpabet, manner
+from firstwords.corpora.phones import MANNERS, manners
 from firstwords.figures import theme
 from firstwords.figures.theme import named, themed
 from firstwords.privacy import quoted
@@ -13,8 +13,8 @@ from firstwords.tables import select
 
 _COLOURS = dict(
     zip(
-        [*MANNERS, "consonant"],
-        (theme.RED, theme.ORANGE, theme.GREEN, theme.BLUE, theme.INK, theme.BLUE),
+        [*MANNERS, "consonant", "unknown"],
+        (theme.RED, theme.ORANGE, theme.GREEN, theme.BLUE, theme.INK, theme.BLUE, theme.GREY),
         strict=True,
     )
 )
@@ -22,8 +22,8 @@ _COLOURS = dict(
 
 def _manners(labels: pd.Series) -> dict[str, str]:
     """Each phone's class, with those of a class together."""
-    arpabet = is_arpabet(labels)
-    classes = {phone: manner(phone, arpabet=arpabet) for phone in sorted(set(labels))}
+    known = manners(labels)
+    classes = {phone: known.get(phone, "unknown") for phone in sorted(set(labels))}
     return dict(sorted(classes.items(), key=lambda item: list(_COLOURS).index(item[1])))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from firstwords import tables
-from firstwords.corpora.aligned import NO_VOWEL, AlignedSpeech
+from firstwords.corpora.aligned import NO_SYLLABLE, AlignedSpeech
 from firstwords.evidence import HIGHER, LOWER, UNCLEAR
 from firstwords.figures import page
 from firstwords.figures.theme import named
@@ -33,9 +33,9 @@ def ran_on(corpora: Sequence[AlignedSpeech], models: Sequence[str]) -> None:
         page.say(f"{opening} {each.description} ({size}).")
         if each.left_out:
             # A file's name can be a child's, so only left_out.csv has those.
-            items = [(x if why == NO_VOWEL else "a recording", why) for x, why in each.left_out]
+            items = [(x if why in NO_SYLLABLE else "a recording", why) for x, why in each.left_out]
             rows = pd.DataFrame(items, columns=["left out", "why"]).value_counts(sort=False)
-            folded = f"Recordings or words left out of {each.name}: {len(each.left_out):,}"
+            folded = f"Recordings or syllables left out of {each.name}: {len(each.left_out):,}"
             page.table(
                 rows.rename("times").to_frame(),
                 "left_out.csv names them all.",
