@@ -11,6 +11,7 @@ import numpy as np
 from sklearn.preprocessing import normalize
 
 from firstwords.corpora.aligned import AlignedSpeech
+from firstwords.equality import EqualByValue
 from firstwords.errors import require
 from firstwords.hub import loading
 from firstwords.store import Arrays, Stored
@@ -20,8 +21,8 @@ SBERT = "sentence-transformers/paraphrase-distilroberta-base-v1"
 _CONTENT = {"NOUN", "PROPN", "VERB", "ADJ"}
 
 
-@dataclass(frozen=True)
-class Meanings:
+@dataclass(frozen=True, eq=False)
+class Meanings(EqualByValue):
     """The captions' content words and sentence embeddings."""
 
     words: np.ndarray  # (captions, most words): indices into `similarity`, padded with -1

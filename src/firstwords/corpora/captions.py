@@ -11,14 +11,15 @@ from firstwords.corpora.audio import Recording
 from firstwords.corpora.flite import VOICES
 from firstwords.corpora.pictures import Picture
 from firstwords.corpora.synthesis import SHARD, Line, shards, speech
+from firstwords.equality import EqualByValue
 from firstwords.errors import choose, require
 
 LONGEST_RECORDING = 120  # seconds
 RATES = (0.85, 1.0, 1.15)
 
 
-@dataclass(frozen=True)
-class Split:
+@dataclass(frozen=True, eq=False)
+class Split(EqualByValue):
     """Some pictures and their captions. `lines[i]` describes `pictures[picture_of[i]]`."""
 
     pictures: Sequence[Picture]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from firstwords.equality import EqualByValue
 from firstwords.errors import require
 
 Word = tuple[str, ...]
@@ -13,8 +14,8 @@ _TIES = "\u035c\u0361\u200d"  # join the symbols on either side, as in t͡ʃ; es
 _STRESS = "ˈˌ"  # belong to what follows them
 
 
-@dataclass(frozen=True)
-class Corpus:
+@dataclass(frozen=True, eq=False)
+class Corpus(EqualByValue):
     """All that a learner is given: units end to end, and where each utterance stops."""
 
     units: np.ndarray  # indices into the alphabet
@@ -34,8 +35,8 @@ class Corpus:
         return final
 
 
-@dataclass(frozen=True)
-class Segmentation:
+@dataclass(frozen=True, eq=False)
+class Segmentation(EqualByValue):
     """A corpus cut into words. `boundaries[i]` says whether a word ends with unit i."""
 
     corpus: Corpus

@@ -7,6 +7,7 @@ import numpy as np
 
 from firstwords.corpora.captions import CaptionedPictures, Split
 from firstwords.corpora.flite import VOICES
+from firstwords.equality import EqualByValue
 from firstwords.errors import choose, require
 from firstwords.grounding.image_features import image_features
 from firstwords.grounding.logmel import speech_features
@@ -14,8 +15,8 @@ from firstwords.grounding.recordings import recording_features
 from firstwords.mapped import pick
 
 
-@dataclass(frozen=True)
-class Pairs:
+@dataclass(frozen=True, eq=False)
+class Pairs(EqualByValue):
     """`speech[i]`, of shape (frames, 40), describes the picture `images[picture_of[i]]`."""
 
     speech: Sequence[np.ndarray]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from firstwords.equality import EqualByValue
 from firstwords.errors import choose, require
 from firstwords.grounding.encoders import ENCODERS
 from firstwords.grounding.learner import untrained
@@ -18,8 +19,8 @@ from firstwords.store import Arrays, under
 from firstwords.tables import stack
 
 
-@dataclass(frozen=True)
-class Run:
+@dataclass(frozen=True, eq=False)
+class Run(EqualByValue):
     """One encoder and seed: the model after training and before, and the course between."""
 
     encoder: str
