@@ -207,6 +207,13 @@ def test_a_known_word_with_a_unit_that_training_lacks_is_found_later(run):
     assert run("segment b --load l.json") == run(f"segment b --train a {learn}") == "xab xab ab\n"
 
 
+def test_known_words_need_occur_only_in_the_text_that_a_kept_learner_meets(run):
+    learn = "--model unigram --sampler greedy --vocabulary v --alpha0 1"
+    files = {"a": ["ab", "ba", "ab"], "v": ["bbb"], "b": ["bbbbbbab"]}
+    assert "no known word, such as 'bbb', occurs" in run(f"segment a {learn}", status=2, **files)
+    assert run(f"segment b --train a {learn}") == "bbb bbb ab\n"
+
+
 def test_a_learner_is_saved_through_a_link_and_not_over_a_pipe(run, tmp_path):
     (tmp_path / "link").symlink_to("l.json")
     run("segment a --model ngs1 --save link", a=["ab"])

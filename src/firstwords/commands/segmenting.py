@@ -85,7 +85,7 @@ def _vocabulary(args: argparse.Namespace, corpus: "Corpus") -> "Vocabulary":
     if absent := [word for word in words if not set(word) <= set(corpus.alphabet)]:
         note = f"{len(absent)} of {len(words)} known words have units that the corpus lacks"
         print(f"{note}, such as {''.join(absent[0])!r}", file=sys.stderr)
-    return Vocabulary(tuple(words), **(use or {"count": 10.0}))
+    return Vocabulary(tuple(words), **use)
 
 
 def _with_vowels(method: "Method", text: "Transcript", args: argparse.Namespace) -> "Method":
@@ -120,7 +120,9 @@ def _learn(args: argparse.Namespace) -> tuple["Transcript", int, "Segmentation"]
         method = _with_vowels(method, lessons, args)
     known = _vocabulary(args, replace(text.corpus, alphabet=(*heard, *text.corpus.alphabet)))
     watch = functools.partial(track, label="sampling", total=getattr(method.how, "sweeps", None))
-    found = method.segment(lessons.corpus, seed=args.seed, vocabulary=known, watch=watch)
+    found = method.segment(
+        lessons.corpus, seed=args.seed, vocabulary=known, watch=watch, for_other_text=bool(kept)
+    )
     if not kept:
         return text, lines, found
     learner = replace(method.learner(found, known), syllables=lessons.syllables)
