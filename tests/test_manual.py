@@ -36,10 +36,12 @@ def test_the_analysing_example_scores_its_model_beside_the_twin_and_the_input():
     assert f["trained", "random"] < f["trained", "peaks"] < f["input", "peaks"] - 0.1
 
 
-def test_the_segmenting_example_runs(capsys):
+def test_the_segmenting_example_finds_every_word_as_its_comments_say(capsys):
     names = run_example("segmenting.md")
-    assert "D6dOgi" in capsys.readouterr().out.replace(" ", "")
-    assert len(names["chain"].probabilities) == len(names["text"].corpus.units)
+    assert capsys.readouterr().out.splitlines()[:2] == ["['si dOgi', 'si bUk']", "1.0"]
+    chain, gold = names["chain"], names["text"].gold
+    assert chain.segmentation == gold
+    assert (chain.probabilities > 0.5).tolist() == gold.boundaries.tolist()
 
 
 def test_the_example_with_evidence_finds_boundaries_in_sound():
