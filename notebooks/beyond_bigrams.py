@@ -62,6 +62,7 @@ from firstwords.figures import page
 from firstwords.figures import segmentation as plot
 from firstwords.figures.exercises import Check
 from firstwords.figures.verdicts import listed
+from firstwords.privacy import quoted
 from firstwords.publishing import colophon
 from firstwords.segmentation import beyond, incremental, restaurant
 from firstwords.segmentation.chains import Job
@@ -253,7 +254,9 @@ page.table(
     folded="The rules",
 )
 if first.vowels:
-    page.say(f"The vowels, as {'given' if vowels else 'inferred'}: {' '.join(first.vowels)}")
+    page.say(
+        f"The vowels, as {'given' if vowels else 'inferred'}: {quoted(' '.join(first.vowels))}"
+    )
 margin = abs(best.evidence["left"] - best.evidence["right"])
 page.say(
     f"It put function words on the {first.function_words}, where the trial's log probability was "

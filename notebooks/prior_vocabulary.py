@@ -72,6 +72,7 @@ from firstwords.corpora.transcripts import parse_vocabulary
 from firstwords.figures import page
 from firstwords.figures import segmentation as plot
 from firstwords.figures.exercises import Check
+from firstwords.privacy import file_name, quoted
 from firstwords.publishing import colophon
 from firstwords.segmentation import prior_words
 from firstwords.segmentation.chains import segment
@@ -137,11 +138,11 @@ curves = prior_words.vocabulary_curves(text, models, orders, sizes, how, sweeps)
 
 # %% tags=["remove-input"]
 origin = "the true words" if text.gold else "the bigram learner's own words, for want of true ones"
-origin = f"the file {Path(vocabulary).name}" if vocabulary else origin
+origin = f"the file {file_name(vocabulary)}" if vocabulary else origin
 page.say(
     f"This page ran on {text.description}: {len(text.corpus.ends):,} utterances, with "
     f"{vocabularies} chains of {sweeps:,} sweeps for each point, from seed {seed}. The known "
-    f"words come from {origin}. The first: {', '.join(map(''.join, orders[seed][:10]))}."
+    f"words come from {origin}. The first: {quoted(', '.join(map(''.join, orders[seed][:10])))}."
 )
 
 

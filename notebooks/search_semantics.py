@@ -45,8 +45,6 @@ sbert: str = "sentence-transformers/paraphrase-distilroberta-base-v1"
 media: bool = False
 
 # %% tags=["hide-input"] mystnb={"code_prompt_show": "Show the imports"}
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 
@@ -64,6 +62,7 @@ from firstwords.figures.exercises import Check
 from firstwords.figures.theme import named
 from firstwords.grounding.model import embed_speech
 from firstwords.grounding.saved import load
+from firstwords.privacy import file_name, quoted
 from firstwords.publishing import colophon
 from firstwords.publishing.first_chapter import trained_under
 
@@ -153,12 +152,12 @@ tables.save("search_semantics", relatedness=everywhere)
 
 # %% tags=["remove-input"]
 page.say(
-    f"The word vectors are {Path(vectors).name}, and the sentence encoder is {Path(sbert).name}."
+    f"The word vectors are {file_name(vectors)}, and the sentence encoder is {file_name(sbert)}."
 )
 unjudged = {
     name: {
         "words with no vector": len(read.unknown),
-        "such as": ", ".join(read.unknown[:3]),
+        "such as": quoted(", ".join(read.unknown[:3])),
         "utterances with no content word": read.wordless,
         "queries with no SRS, at most": len(read.words)
         - tables.select(everywhere, corpus=name)["n"].min(),

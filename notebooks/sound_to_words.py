@@ -84,6 +84,7 @@ from firstwords.joining.earning import GOLD, LEADS, OWN, TIED, Earning
 from firstwords.joining.matchmaps import EARNED, WRONG, match, with_controls
 from firstwords.joining.strings import phonemes, true_words
 from firstwords.joining.units import steady
+from firstwords.privacy import quoted
 from firstwords.publishing import colophon
 from firstwords.segmentation import replication
 from firstwords.segmentation.chains import segment
@@ -244,8 +245,9 @@ firsts = firsts[firsts["source"].isin([TIED, GOLD])].copy()
 firsts["word"] = firsts["spelling"].fillna("").where(firsts["kind"] != "no word", "✗")
 early = firsts[firsts["value"] <= 20].groupby(["source", "run"], sort=False)
 nouns = early["kind"].agg(lambda kinds: f"{(kinds == 'noun').sum()} of {len(kinds)}")
+in_order = early["word"].agg(", ".join).map(quoted)
 page.table(
-    pd.DataFrame({"nouns": nouns, "in order": early["word"].agg(", ".join)}).sort_index(),
+    pd.DataFrame({"nouns": nouns, "in order": in_order}).sort_index(),
     "The first words that are tied to pictures, and the first drawn from the gold. ✗ is a string "
     "that is no word. A tagger decides what is a noun.",
     wrapped=True,

@@ -88,6 +88,7 @@ from firstwords.corpora.transcripts import parse_segmentation
 from firstwords.figures import interactive, page
 from firstwords.figures import segmentation as plot
 from firstwords.figures.exercises import Check
+from firstwords.privacy import quoted
 from firstwords.publishing import colophon
 from firstwords.segmentation import diagnostics, replication, snapshots
 from firstwords.segmentation.baselines import tossed
@@ -308,7 +309,10 @@ errors = diagnostics.error_kinds(runs)
 frequent = diagnostics.top_words({"true words": gold, **found}, gold)
 
 # %% tags=["remove-input"]
-page.table(frequent, "The most frequent words and their counts. ✗ marks one that is no true word.")
+page.table(
+    frequent.map(quoted),
+    "The most frequent words and their counts. ✗ marks one that is no true word.",
+)
 lengths = (
     f"{measures(s, None)['word length']:.2f} for {name}"
     for name, s in {"the true words": gold, **found}.items()
@@ -454,8 +458,9 @@ chosen = [*(("unigram", count) for count in small), ("bigram, types", small[-1])
 few = {f"{name}, first {count:,}": last[name, count].segmentation for name, count in chosen}
 plot.examples(few, gold, count=min(10, small[0]))
 few_gold = text.first(small[-1]).gold
+frequent = diagnostics.top_words({"true words": few_gold, **dict(list(few.items())[-2:])}, few_gold)
 page.table(
-    diagnostics.top_words({"true words": few_gold, **dict(list(few.items())[-2:])}, few_gold),
+    frequent.map(quoted),
     f"The most frequent words in the first {small[-1]:,} utterances, true and found.",
 )
 page.estimates(
@@ -737,7 +742,9 @@ check_2(1e9)
 
 # %% tags=["exercise"]
 page.say(f"The unigram learner has {f_of(Unigram()):.0f}.")
-plot.examples({"unigram": segment(letters.corpus, Unigram()).segmentation}, letters, count=4)
+plot.examples(
+    {"unigram": segment(letters.corpus, Unigram()).segmentation}, letters, count=4, public=True
+)
 check_3(None)
 
 # %% tags=["solution", "hide-cell"] mystnb={"code_prompt_show": "Show the solution"}

@@ -16,6 +16,7 @@ from firstwords.errors import require
 from firstwords.fingerprints import digest
 from firstwords.grounding import saved
 from firstwords.grounding.runs import Run
+from firstwords.privacy import alias
 from firstwords.tables import stack
 
 
@@ -60,9 +61,10 @@ def subject(name: str, *, seed: int = 0) -> Subject:
             any((path / each).is_file() for each in settings),
             f"{path} lacks {' or '.join(settings)}: save the model's feature extractor there too",
         )
-        return Subject(path.resolve().name, *pretrained(str(path), seed))
+        return Subject(alias(path.resolve().name, "model"), *pretrained(str(path), seed))
     if path.exists():
-        return from_run(path.resolve().name.removesuffix(".safetensors"), saved.load(path)[0])
+        title = alias(path.resolve().name.removesuffix(".safetensors"), "model")
+        return from_run(title, saved.load(path)[0])
     require(
         name.count("/") == 1 and name[0].isalnum(),
         f"the model {name!r} does not exist: give OWNER/NAME on huggingface.co, a folder, a .py "
@@ -85,7 +87,7 @@ def _from_script(file: Path, attribute: str, seed: int) -> Subject:
         f"{file} must define {attribute!r}: a torch module, or a class or function that gives one",
     )
     assert module is not None
-    found = from_module(file.stem, module, seed=seed)
+    found = from_module(alias(file.stem, "model"), module, seed=seed)
     after, before = (
         replace(each, fingerprint=digest([each.fingerprint, file]))
         for each in (found.trained, found.untrained)

@@ -20,6 +20,7 @@ from firstwords.corpora.reading import Reading, read_text
 from firstwords.corpora.text import expanded, read_lines
 from firstwords.corpora.transcripts import Transcript, parse
 from firstwords.errors import InputError, choose, require
+from firstwords.privacy import alias
 
 CAPTIONED = ("picture_book", "flickr8k", "flickr_audio")
 LANGUAGES = ("english", "german", "spanish")
@@ -58,6 +59,7 @@ def captioned_pictures(
     if path := _own_path(name, CAPTIONED):
         (root, listed), title = items(path, encoding=encoding), path.resolve().name
         heard = "their recordings" if any(i.audio for i in listed) else "captions spoken by flite"
+        title = alias(title, "corpus")
         corpus = title, f"the pictures of {title}, with {heard}"
         return assemble(corpus, root, listed, pictures, voices=voices, rates=rates)
     if choose("corpus", str(name), CAPTIONED) == "flickr_audio":
@@ -76,7 +78,8 @@ def transcript(name: str | Path, **reading: Any) -> Transcript:
     names = ("auto", "brent", *LANGUAGES, "picture_book")
     if path := _own_path(name, names):
         text, _ = read_text(path, Reading(**reading))
-        about = f"the {'folder' if path.is_dir() else 'file'} {path.resolve().name}"
+        title = alias(path.resolve().name, "corpus")
+        about = f"the {'folder' if path.is_dir() else 'file'} {title}"
         about += f" (with {len(text.left_out):,} left out)" * bool(text.left_out)
         return replace(text, description=about)
     name = choose("corpus", str(name), names)

@@ -13,7 +13,7 @@ from firstwords.corpora.captions import CaptionedPictures
 from firstwords.corpora.flickr8k import flickr8k
 from firstwords.corpora.flite import SAMPLE_RATE, speakable
 from firstwords.corpora.picture_book import picture_book
-from firstwords.corpora.speech_folders import read_folder
+from firstwords.corpora.speech_folders import PUBLIC, read_folder
 from firstwords.corpora.synthesis import shards, speech
 from firstwords.corpora.tiers import TierNames
 from firstwords.errors import require
@@ -40,7 +40,7 @@ def aligned_corpora(
 ) -> list[AlignedSpeech]:
     """The same, for a list that may come to nothing."""
     require(utterances >= 0, f"utterances must be 0, for all, or more, not {utterances}")
-    present = [each for each in ("arctic", "librispeech") if downloads.folder(each).is_dir()]
+    present = [each for each in PUBLIC if downloads.folder(each).is_dir()]
     names = [n for other in listed for n in {"auto": present, "none": []}.get(other, [other])]
     places = dict.fromkeys(each if each in SYNTHETIC else _folder(each) for each in names)
     tier_names = TierNames(tiers)

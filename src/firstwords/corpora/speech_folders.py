@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from firstwords.corpora import downloads
 from firstwords.corpora.aligned import AlignedSpeech
 from firstwords.corpora.audio import Recording
 from firstwords.corpora.cutting import utterances
@@ -21,8 +22,10 @@ from firstwords.corpora.syllables import syllabify
 from firstwords.corpora.text import read_lines
 from firstwords.corpora.tiers import TierNames
 from firstwords.errors import InputError, require
+from firstwords.privacy import alias
 from firstwords.progress import track
 
+PUBLIC = ("arctic", "librispeech")  # the folders of the data folder that are no user's own
 # Three of flite's voices bear the names of speakers of CMU ARCTIC.
 _NAMESAKE = re.compile(
     r"(?:(?=.*arctic)(?:.*[/_-])?(slt|rms|awb)[/_-]|(?:.*/)?(slt)/)", re.IGNORECASE
@@ -37,6 +40,8 @@ def read_folder(folder: Path, tiers: TierNames | None = None) -> list[AlignedSpe
         groups[(namesake[1] or namesake[2]).lower() if namesake else ""].append((audio, labels))
     require(groups, f"{folder} holds no audio ({', '.join(AUDIO)}): give a folder that does")
     others = " or ".join(sorted(filter(None, groups)))
+    if folder.resolve() not in [downloads.folder(each).resolve() for each in PUBLIC]:
+        name = alias(name, "corpus")
     corpora = []
     for voice, pairs in sorted(groups.items()):
         about = f"the recordings in {name}"

@@ -10,6 +10,7 @@ from firstwords.evidence import HIGHER, LOWER, UNCLEAR
 from firstwords.figures import page
 from firstwords.figures.theme import named
 from firstwords.intervals import FEWEST
+from firstwords.privacy import quoted
 
 _MARKS = {HIGHER: "\xa0▲", LOWER: "\xa0▼", UNCLEAR: ""}
 MARKS = "▲ or ▼ means that the 95% interval of the difference lies above or below zero."
@@ -37,7 +38,7 @@ def ran_on(corpora: Sequence[AlignedSpeech], models: Sequence[str]) -> None:
             rows = pd.DataFrame(items, columns=["left out", "why"]).value_counts(sort=False)
             folded = f"Recordings or syllables left out of {each.name}: {len(each.left_out):,}"
             page.table(
-                rows.rename("times").to_frame(),
+                rows.rename("times").reset_index().map(quoted),
                 "left_out.csv names them all.",
                 wrapped=True,
                 folded=folded,
@@ -54,9 +55,9 @@ def types(kept: pd.DataFrame, caption: str) -> None:
     """Show how many types of each unit survive, and folded, which they are."""
     groups = kept.groupby([name for name in ("corpus", "unit") if name in kept], sort=False)
     counts = groups.agg(types=("label", "size"), tokens=("taken", "sum"))
-    commonest = groups["label"].agg(lambda labels: ", ".join(labels.iloc[:6]))
+    commonest = groups["label"].agg(lambda labels: quoted(", ".join(labels.iloc[:6])))
     page.table(counts.assign(**{"most frequent": commonest}), caption)
-    every = groups["label"].agg(", ".join).rename("types").to_frame()
+    every = groups["label"].agg(", ".join).map(quoted).rename("types").to_frame()
     page.table(every, "The most frequent come first.", wrapped=True, folded="All the types")
 
 
