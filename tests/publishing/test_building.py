@@ -245,3 +245,24 @@ def test_a_damaged_manifest_is_named(tmp_path, capsys):
     (tmp_path / "firstwords.json").write_text('{"format": 1, "prof')
     assert main(["book", "--out", str(tmp_path)]) == 2
     assert "firstwords.json is damaged" in capsys.readouterr().err
+
+
+def test_a_chapter_that_knows_nothing_of_privacy_publishes_no_file_of_the_users(root, tmp_path):
+    (file := tmp_path / "xqname.txt").write_text("xqword")
+    cells = """# %% tags=["parameters"]
+# A file.
+file: str = ""
+# %%
+from pathlib import Path
+from firstwords.figures import page
+print(file)
+page.say(f"There are {len(Path(file).read_text())} letters.")
+page.say(Path(file).read_text())
+Path(file).read_text()
+"""
+    (root / "notebooks" / "one.py").write_text(HEADER + cells)
+    build(out := tmp_path / "out", {"one": {"file": str(file)}}, DEMO, root=root, rendered=False)
+    published = (out / "notebooks" / "one.ipynb").read_text()
+    assert "There are 6 letters." in published
+    assert "--media" in published
+    assert not any(private in published for private in ("xqname", "xqword"))

@@ -31,7 +31,7 @@ def _book(args: argparse.Namespace) -> None:
     else:
         edition = Edition(args.profile or before.profile, solutions)
         runs = {chapter: _parameters(args, edition.profile, chapter) for chapter in chapters()}
-        build(args.out, runs, edition, rendered=not args.only, strict=args.strict)
+        build(args.out, runs, edition, rendered=not args.only, strict=args.strict, media=args.media)
     print((args.out / ("notebooks" if args.only == "execute" else "html/index.html")).resolve())
 
 
@@ -57,11 +57,11 @@ def _chapter(args: argparse.Namespace) -> None:
 
         require(len(args.sweep) == 1, "--sweep varies one parameter: give it once")
         swept = chapters.parse_sweep(node, *args.sweep)
-        print(sweep(args.out, args.name, parameters, *swept, strict=args.strict))
+        print(sweep(args.out, args.name, parameters, *swept, strict=args.strict, media=args.media))
     else:
         from firstwords.publishing.book import build
 
-        build(args.out, {args.name: parameters}, edition, strict=args.strict)
+        build(args.out, {args.name: parameters}, edition, strict=args.strict, media=args.media)
         print((args.out / "html" / "notebooks" / f"{args.name}.html").resolve())
 
 
@@ -118,7 +118,11 @@ def add_to(commands: Any) -> None:
         )
         command.add_argument("--out", type=Path, default="_build/book", help="default: %(default)s")
         command.add_argument("--strict", action="store_true", help="treat warnings as errors")
-        command.add_argument("--media", action="store_true", help="embed your sound and photos")
+        command.add_argument(
+            "--media",
+            action="store_true",
+            help="put your corpus's words, sound and photos, and your files' names, on the pages",
+        )
 
     notebooks = commands.add_parser("notebooks", help="write the chapters as .ipynb files")
     notebooks.add_argument("folder", type=Path)

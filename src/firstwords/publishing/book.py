@@ -47,6 +47,7 @@ def build(
     *,
     rendered: bool = True,
     strict: bool = False,
+    media: bool = False,
     root: Path = ROOT,
 ) -> None:
     """Execute the chapters in `runs` with their parameters, keep the others, and render all.
@@ -54,11 +55,12 @@ def build(
     `out` ends up with `notebooks/`, `tables/` and, if `rendered`, `html/`.
     """
     with drafting(out.resolve(), edition) as draft:
+        tables = draft / "tables"
         for number, (chapter, parameters) in enumerate(runs.items(), start=1):
             with step(f"[{number}/{len(runs)}] {chapter}"):
-                shutil.rmtree(draft / "tables" / chapter, ignore_errors=True)
+                shutil.rmtree(tables / chapter, ignore_errors=True)
                 node = notebook(chapter, root)
-                node = execute(chapter, node, parameters, draft / "tables", strict=strict)
+                node = execute(chapter, node, parameters, tables, strict=strict, media=media)
                 nbformat.write(node, draft / "notebooks" / f"{chapter}.ipynb")
         if rendered:
             with step("rendering"):

@@ -4,6 +4,7 @@ import os
 import re
 import signal
 import sys
+import tempfile
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -14,10 +15,10 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
-from papermill.translators import PythonTranslator
 
+from firstwords import privacy
 from firstwords.errors import InputError
-from firstwords.publishing.chapters import without_path
+from firstwords.publishing.confidentiality import for_publication, policy_for, restore_names
 from firstwords.publishing.failure import BuildError
 
 # No fault of a chapter: the kernel warns of its own shutdown, and tqdm that it has no widgets.
@@ -55,13 +56,41 @@ def execute(
     tables: Path,
     *,
     strict: bool = False,
+    media: bool = False,
 ) -> NotebookNode:
     """Run a notebook and return it with its outputs; its tables go under `tables`.
 
     It runs in the current folder, so relative paths mean what the user means by them. What it
     writes to standard error, such as progress, is passed on and not kept. If `strict`, a warning
-    is an error.
+    is an error. The notebook neither names nor quotes the user's own files, unless `media` or the
+    chapter's parameter of that name is true. The tables always do.
     """
+    variables = {"FIRSTWORDS_TABLES": str(tables), privacy.VARIABLE: ""}
+    if parameters.get("media", media):
+        executed = _run(chapter, node, parameters, variables, strict)
+        return for_publication(executed, parameters, privacy.Policy())
+    with tempfile.TemporaryDirectory(prefix="firstwords-") as scratch:
+        file = Path(scratch, "policy.json")
+        policy_for(node, parameters).write(file)
+        variables[privacy.VARIABLE] = str(file)
+        try:
+            executed = _run(chapter, node, parameters, variables, strict)
+        except (InputError, BuildError) as error:
+            error.args = (privacy.Policy.read(file).with_real_names(str(error)),)
+            raise
+        policy = privacy.Policy.read(file)
+    restore_names(tables / chapter, policy)
+    return for_publication(executed, parameters, policy)
+
+
+def _run(
+    chapter: str,
+    node: NotebookNode,
+    parameters: Mapping[str, Any],
+    variables: Mapping[str, str],
+    strict: bool,
+) -> NotebookNode:
+    """Run a notebook in a kernel that has these environment variables."""
     start_up = [_STRICT, _IGNORE] if strict else [_IGNORE]
     afterwards = ExitStack()
     try:
@@ -71,7 +100,7 @@ def execute(
             dict(parameters),
             progress_bar={"desc": f"  {chapter}", "leave": False, "ncols": 80},
             stderr_file=sys.stderr,
-            kernel_manager_class=_manager({"FIRSTWORDS_TABLES": str(tables)}, afterwards),
+            kernel_manager_class=_manager(variables, afterwards),
             extra_arguments=[f"--IPKernelApp.exec_lines={line}" for line in start_up],
         )
     except papermill.PapermillExecutionError as error:
@@ -86,17 +115,4 @@ def execute(
         raise BuildError(f"chapter {chapter}: Python died, perhaps for want of memory") from error
     finally:
         afterwards.close()
-    return _for_publication(executed, parameters)
-
-
-def _for_publication(node: NotebookNode, parameters: Mapping[str, Any]) -> NotebookNode:
-    """Drop the progress reports, and cut the paths among the parameters down to file names."""
-    shown = {name: without_path(value) for name, value in parameters.items()}
-    # papermill keeps the whole notebook that it was given, solutions and all, as its input's path.
-    node.metadata.papermill.update(parameters={}, input_path=None)
-    for cell in node.cells:
-        if "injected-parameters" in cell.metadata.get("tags", []):
-            cell.source = PythonTranslator.codify(shown, "Parameters of this run").strip()
-        if cell.cell_type == "code":
-            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
-    return node
+    return executed

@@ -24,6 +24,7 @@ def sweep(
     values: Sequence[Any],
     *,
     strict: bool = False,
+    media: bool = False,
     root: Path = ROOT,
 ) -> Path:
     """Write `out/sweep-CHAPTER-KEY/`, and leave the book's pages as they are.
@@ -39,7 +40,8 @@ def sweep(
             with step(f"[{number}/{len(values)}] {key} = {shown}"):
                 own = draft / ".runs" / str(number)
                 given = {**parameters, key: value}
-                node = execute(chapter, notebook(chapter, root), given, own, strict=strict)
+                node = notebook(chapter, root)
+                node = execute(chapter, node, given, own, strict=strict, media=media)
             label = re.sub(r"[^\w.,-]+", "_", str(shown))[-40:]
             nbformat.write(node, folder / f"{number}-{label}.ipynb")
             for file in own.glob("*/*.csv"):
