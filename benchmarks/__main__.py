@@ -17,7 +17,9 @@ from benchmarks import (
     segmentation,
     training,
 )
+from benchmarks.timing import Row
 from firstwords.errors import InputError, choose, require
+from firstwords.signals import exit_on_termination
 
 parser = argparse.ArgumentParser("./run bench", description=__doc__)
 parser.add_argument(
@@ -47,23 +49,34 @@ benchmarks = {
     "ablation": comparison.ablation,
 }
 usual = list(benchmarks)[: list(benchmarks).index("learning")]  # The rest record runs.
-rows = []
+
+
+def line(row: Row) -> str:
+    """A row as it is printed."""
+    figures = (row.ours, row.baseline, row.ratio)
+    ours, baseline, ratio = ("-" if x is None else f"{x:.2f}" for x in figures)
+    if row.lower_bound:
+        baseline, ratio = f">{baseline}", f">{ratio}"
+    return f"{row.name:52}{ours:>10}{baseline:>10}  {row.unit:4}{ratio:>8}"
+
+
+def run(names: list[str]) -> None:
+    """Print each row as soon as it is measured, or all of them at the end as JSON."""
+    rows = (row for name in names for row in benchmarks[name]())
+    if args.json:
+        print(json.dumps([row._asdict() | {"ratio": row.ratio} for row in rows], indent=1))
+        return
+    for number, row in enumerate(rows):
+        if number == 0:
+            print(f"{'name':52}{'ours':>10}{'baseline':>10}  {'unit':4}{'ratio':>8}")
+        print(line(row), flush=True)
+
+
 try:
     require(not args.dpseg or args.dpseg.is_file(), f"{args.dpseg} is not a program")
     require(0 < args.limit <= 1e5, "--limit must be above 0 and at most 100,000 seconds")
-    for name in [choose("benchmark", args.name, benchmarks)] if args.name else usual:
-        for row in benchmarks[name]():
-            rows.append(row._asdict() | {"ratio": row.ratio})
-            figures = (row.ours, row.baseline, row.ratio)
-            ours, baseline, ratio = ("-" if x is None else f"{x:.2f}" for x in figures)
-            if row.lower_bound:
-                baseline, ratio = f">{baseline}", f">{ratio}"
-            if len(rows) == 1 and not args.json:
-                print(f"{'name':48}{'ours':>10}{'baseline':>10}  {'unit':4}{'ratio':>8}")
-            if not args.json:
-                print(f"{row.name:48}{ours:>10}{baseline:>10}  {row.unit:4}{ratio:>8}", flush=True)
+    with exit_on_termination():
+        run([choose("benchmark", args.name, benchmarks)] if args.name else usual)
 except InputError as error:
     print(f"bench: {error}", file=sys.stderr)
     sys.exit(2)
-if args.json:
-    print(json.dumps(rows, indent=1))

@@ -3,6 +3,8 @@
 from firstwords import tables
 from firstwords.corpora.catalogue import transcript
 from firstwords.segmentation.paper_conditions import Effort, chain_scores
+from firstwords.signals import exit_on_termination
 
 if __name__ == "__main__":
-    tables.save("paper_conditions", chains=chain_scores(transcript("brent"), Effort()))
+    with exit_on_termination():
+        tables.save("paper_conditions", chains=chain_scores(transcript("brent"), Effort()))

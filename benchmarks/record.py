@@ -13,6 +13,7 @@ import torch
 from firstwords import tables
 from firstwords.errors import InputError, choose, require
 from firstwords.scorecard import pages
+from firstwords.signals import exit_on_termination
 from firstwords.sources import ROOT
 
 WORK = ROOT / "_build" / "record"
@@ -28,6 +29,16 @@ def _corpora(table: Path) -> set[str]:
     return set(tables.read(table).get("corpus", [])) if table.exists() else set()
 
 
+def run_module(command: list[str], saved_in: Path) -> int:
+    """Run a Python module, and give its exit status. If we are stopped, it is asked to stop too."""
+    env = os.environ | {"FIRSTWORDS_TABLES": str(saved_in)}
+    with subprocess.Popen([sys.executable, "-m", *command], cwd=ROOT, env=env, stdout=2) as child:
+        try:
+            return child.wait()
+        finally:
+            child.terminate()
+
+
 def refresh(name: str, results: Path = tables.RESULTS, work: Path = WORK) -> None:
     """Run one row of `runs.csv`. Nothing is replaced unless it succeeds."""
     runs = tables.runs(results)
@@ -39,9 +50,8 @@ def refresh(name: str, results: Path = tables.RESULTS, work: Path = WORK) -> Non
         work = work.with_name(f"{work.name}-bench")
     git = ["git", "describe", "--always", "--dirty"]
     commit = subprocess.check_output(git, cwd=ROOT, text=True).strip()
-    env = os.environ | {"FIRSTWORDS_TABLES": str(work / "tables")}
-    done = subprocess.run([sys.executable, "-m", *command], cwd=ROOT, env=env, stdout=2)
-    require(not done.returncode, f"the run {name} did not finish")
+    status = run_module(command, work / "tables")
+    require(status == 0, f"the run {name} did not finish")
     chapter, copies = name.partition("/")[0], {}
     for entry in runs.loc[name, "tables"].split():
         made, _, kept = entry.partition(">")
@@ -76,4 +86,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with exit_on_termination():
+        main()

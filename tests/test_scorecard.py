@@ -125,14 +125,14 @@ def test_recording_replaces_a_runs_tables_and_row_only_if_it_succeeds(
     )
     new, good = f"corpus\n{corpus}\n", not status and corpus == "bdl"
 
-    def run(command, **options):
-        assert command[2:5] == ["firstwords", "chapter", "temporal_dynamics"]
-        (folder := tmp_path / "tables" / "temporal_dynamics").mkdir(parents=True)
+    def run(command, saved_in):
+        assert command[:3] == ["firstwords", "chapter", "temporal_dynamics"]
+        (folder := saved_in / "temporal_dynamics").mkdir(parents=True)
         (folder / "boundaries.csv").write_text(new)
-        return subprocess.CompletedProcess(command, status)
+        return status
 
     monkeypatch.setattr(subprocess, "check_output", lambda *_, **__: "abc\n")
-    monkeypatch.setattr(subprocess, "run", run)
+    monkeypatch.setattr(record, "run_module", run)
     with contextlib.nullcontext() if good else pytest.raises(InputError):
         record.refresh(name, results, tmp_path)
     changed = [f.name for f in results.glob("*/*.csv") if f.read_text("utf-8") == new]

@@ -24,6 +24,7 @@ FORMAT_1_OPTIONS = (
     "--data village/recordings.csv --unheard withheld --encoder cnn1 --width 0.008 --epochs 2 "
     "--batch-size 2 --no-bfloat16"
 )
+FORMAT_2 = FORMAT_1.parents[1] / "format2" / "training"  # the same finished run
 OPTIONS = "--encoder cnn1 --width 0.04 --epochs 8 --batch-size 8 --no-augment --no-bfloat16"
 PRIVATE = ("village", "notes", "take", "photo", "quillon", "zebedee", "secret", "rooster")
 
@@ -178,6 +179,15 @@ def test_a_model_of_format_1_loads_and_training_again_takes_its_names_out(capsys
     assert names_in("finished", names) == []
     np.testing.assert_equal(weights("finished"), before)
     assert recall("finished --json", capsys) == scores
+
+
+@pytest.mark.usefixtures("format_1")
+def test_a_model_of_format_2_loads_and_scores_as_the_same_model_of_format_1(capsys):
+    shutil.copytree(FORMAT_2 / "finished", "second")
+    np.testing.assert_equal(weights("second"), weights("finished"))
+    assert recall("second --data village/recordings.csv --json", capsys) == recall(
+        "finished --json", capsys
+    )
 
 
 @pytest.mark.usefixtures("format_1")

@@ -45,6 +45,17 @@ sys.exit(main(["data"]))
 """
 IN_A_CHAPTER = "build(pathlib.Path('out'), {'one': {}}, Edition(), root=pathlib.Path())"
 IN_THE_COMMAND = f"exec({WORK!r}, dict(__name__='__main__'))"
+RECORDER = f"""
+sys.path.append({str(ROOT)!r})
+from benchmarks import record
+record.ROOT = pathlib.Path()
+record.run_module(["recorded"], pathlib.Path("tables"))
+"""
+RECORDED = f"""
+from firstwords.signals import exit_on_termination
+with exit_on_termination():
+    {IN_THE_COMMAND}
+"""
 
 
 @pytest.fixture
@@ -94,6 +105,14 @@ def test_a_signal_ends_every_process_and_keeps_the_old_book(action, number, star
     assert process.wait(30) in (128 + number, -number)
     wait_until_all_have_ended(tmp_path)
     assert files_of(tmp_path / "out") == old
+
+
+def test_a_signal_to_the_recorder_ends_the_run_that_it_started(start, tmp_path):
+    (tmp_path / "recorded.py").write_text(RECORDED)
+    process = start(f"exec({RECORDER!r})")
+    process.terminate()
+    assert process.wait(30) == 128 + signal.SIGTERM
+    wait_until_all_have_ended(tmp_path)
 
 
 def test_under_nohup_a_hang_up_is_ignored(start):
