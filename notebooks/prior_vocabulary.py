@@ -69,7 +69,7 @@ from firstwords.corpora.catalogue import in_letters, transcript
 from firstwords.corpora.phonemes import from_words
 from firstwords.corpora.text import read_lines
 from firstwords.corpora.transcripts import parse_vocabulary
-from firstwords.figures import page
+from firstwords.figures import claims, page
 from firstwords.figures import segmentation as plot
 from firstwords.figures.exercises import Check
 from firstwords.privacy import file_name, quoted
@@ -83,7 +83,7 @@ from firstwords.segmentation.site_moves import bias
 from firstwords.tables import value
 
 # %% tags=["remove-input"]
-colophon.recorded("prior_vocabulary")
+colophon.recorded("prior_vocabulary", "paper_conditions")
 
 # %% [markdown]
 # ## Two ways to use a known word
@@ -188,6 +188,14 @@ page.say(
 )
 
 # %% [markdown]
+# The paper itself has only the first 100 utterances, and does not say which boost it used. Its
+# claim holds there with each of three boosts.
+
+# %% tags=["remove-input"]
+claims.show("vocabulary")
+claims.show("lexicon gains most", "imperfect", folded="Two more claims about the whole lexicon")
+
+# %% [markdown]
 # ## Does it help with the other words?
 #
 # It is no surprise if a learner gets better at the words that it was told. The interesting gain is
@@ -250,22 +258,26 @@ if not everything.contractions:
 ten = tables.select(known_dip, use="b = ∞", size=10)
 change = tables.select(ten, measure="F change").iloc[0]
 page.say(
-    "The dip does not replicate. In the recorded run, 10 words with an infinite boost change token "
-    f"F by {change['value']:+.1f} on average ({change['low']:+.1f} to {change['high']:+.1f}). But "
-    f"{value(ten, 'worse'):.0f}% of single runs come out worse, so one run can easily show a dip. "
-    f"On all of Brent, 10 words change next to nothing: {boosted[10] - boosted[0]:+.1f}."
-)
-page.say(
-    f"Nor do contractions seem to blame: they are {value(ten, 'contractions lost'):.1f}% of the "
-    "tokens that the vocabulary spoils. With them known the change is "
-    f"{value(ten, 'F change, contractions known'):+.1f}, and with as many other words "
-    f"{value(ten, 'F change, other words known'):+.1f}."
+    "In the recorded run of this figure, 10 words with an infinite boost change token F by "
+    f"{change['value']:+.1f} points on average, with a 95% interval of {change['low']:+.1f} to "
+    f"{change['high']:+.1f}. But {value(ten, 'worse'):.0f}% of single runs come out worse, so one "
+    "run can easily show a dip. Contractions are "
+    f"{value(ten, 'contractions lost'):.1f}% of the tokens that the vocabulary spoils. On all of "
+    f"Brent, 10 words change token F by only {boosted[10] - boosted[0]:+.1f} points."
 )
 page.say(
     "A real dip does come from a prior that outweighs the data. If each of 10 words counts as "
     "heard 1,000 times, every other word becomes so unlikely that the change is "
-    f"{value(known_dip, 'F change', use='heard 1000 times', size=10):+.1f}."
+    f"{value(known_dip, 'F change', use='heard 1000 times', size=10):+.1f} points."
 )
+
+# %% [markdown]
+# Those chains are shorter than the paper's, so the verdicts come from chains as long as its own.
+# The dip does not replicate: with a strong boost ten words help, which shows below as a negative
+# loss. Knowing their contractions makes no clear difference.
+
+# %% tags=["remove-input"]
+claims.show("dip", "contractions")
 
 # %% [markdown]
 # ## What was found

@@ -85,7 +85,7 @@ from firstwords.corpora.catalogue import in_letters, transcript
 from firstwords.corpora.phonemes import Segmentation, from_words
 from firstwords.corpora.text import read_lines
 from firstwords.corpora.transcripts import parse_segmentation
-from firstwords.figures import interactive, page
+from firstwords.figures import claims, interactive, page
 from firstwords.figures import segmentation as plot
 from firstwords.figures.exercises import Check
 from firstwords.privacy import quoted
@@ -101,7 +101,7 @@ from firstwords.segmentation.scores import NINE
 from firstwords.tables import value
 
 # %% tags=["remove-input"]
-colophon.recorded("unigram_bigram")
+colophon.recorded("unigram_bigram", "paper_conditions")
 
 # %% [markdown]
 # ## The unigram learner
@@ -442,11 +442,12 @@ ours = tables.select(at_100, measure="F").iloc[0]
 page.say(
     f"The paper's token F of {value(claimed, 'F')} lies within the range of our recorded chains, "
     f"{ours['low']:.1f} to {ours['high']:.1f}. Its boundary F of {value(claimed, 'BF')} does not "
-    f"replicate: ours is {value(at_100, 'BF'):.1f}, well above token F, as it should be when a "
-    "token needs two boundaries right. Nor do we find its undersegmentation on so little text: our "
-    f"words have {value(at_100, 'word length'):.2f} phonemes on average, and the paper's "
-    f"{value(claimed, 'word length')}."
+    f"replicate. Ours is {value(at_100, 'BF'):.1f}, well above token F, as it should be when a "
+    "token needs two boundaries right. On so little text our learner undersegments only slightly, "
+    "and its words are much shorter than the paper reports."
 )
+claims.show("word length", "undersegments")
+claims.show("table 1, excerpt", folded="The verdict on each of the nine scores")
 
 # %% [markdown]
 # ### Examples, and convergence on a few utterances
@@ -470,13 +471,14 @@ page.estimates(
     "more probable.",
     ranges=False,
 )
-rated = recorded("truth").query("measure == '−log P'").set_index(["utterances", "state"])["value"]
-page.say(
-    "The belief fails on the paper's own ground too. On Brent's first 100 utterances, its model "
-    f"rates what its sampler finds {rated[100, 'true words'] - rated[100, 'site sampler']:.0f} "
-    "nats above the truth. And the paper finds 10 utterances easier than 100, where our recorded "
-    f"token F is {value(table_1, 'F', utterances=10):.1f} against {value(at_100, 'F'):.1f}."
-)
+
+# %% [markdown]
+# More sweeps would not cure the errors on the paper's own excerpt either, since the model prefers
+# its wrong answer to the truth there too. Nor are ten utterances easier to segment alone than as
+# part of a hundred. Annealing does what the paper says that it does.
+
+# %% tags=["remove-input"]
+claims.show("too few sweeps", "toy corpus", "annealing")
 
 # %% [markdown]
 # ### Burn-in, thinning and averaging
@@ -539,14 +541,18 @@ page.figure(
 swept = recorded("parameters").set_index(["parameter", "measure", "utterances", "setting"])
 swept = swept["value"].sort_index()
 best = (f"{f.droplevel(0).idxmax():g} for {n:,}" for n, f in swept["alpha0", "F"].groupby(level=0))
-recall = swept["p_stop", "R", 100]
 page.say(
-    f"The paper finds a peak near α₀ = {Unigram().alpha0:g}. We too see token F fall above that, "
-    f"but not below: the recorded best is α₀ = {', '.join(best)} utterances. The paper also "
-    "says that a low p#, by favouring long words, improves recall. It does the opposite: on 100 "
-    f"utterances recall is {recall.iloc[0]:.1f} at p# = {recall.index[0]} and "
-    f"{recall.iloc[-1]:.1f} at p# = {recall.index[-1]}."
+    f"In the recorded run of the block sampler, token F is highest at α₀ = {', '.join(best)} "
+    "utterances."
 )
+
+# %% [markdown]
+# The paper finds a peak near α₀ = 20. With its own sampler and its ten utterances, we too see token
+# F fall above that value, but cannot tell whether it falls below it. The paper also says that a low
+# p#, by favouring long words, improves recall. It does the opposite.
+
+# %% tags=["remove-input"]
+claims.show("alpha0", "p_stop")
 
 # %% tags=["remove-input"]
 grid = snapshots.over_grid(little.corpus, alpha0_values, p_stop_values, 20, seed)
@@ -571,18 +577,20 @@ page.estimates(
 spelt = tables.select(recorded("phonemes"), utterances=100)
 uniform, empirical = (tables.select(spelt, phonemes=kind) for kind in ("uniform", "empirical"))
 page.say(
-    "The paper turned to empirical phonemes because uniform ones cut words too short. On Brent's "
-    f"first 100 utterances they do lengthen words, from {value(uniform, 'word length'):.2f} to "
-    f"{value(empirical, 'word length'):.2f} phonemes. But token F does not gain: it goes from "
-    f"{value(uniform, 'F'):.1f} to {value(empirical, 'F'):.1f}."
+    "The paper turned to empirical phonemes because uniform ones cut words too short. Empirical "
+    "ones do give longer words, but token F does not gain from them. With the block sampler on "
+    f"Brent's first 100 utterances, it is {value(uniform, 'F'):.1f} with uniform phonemes and "
+    f"{value(empirical, 'F'):.1f} with empirical ones."
 )
+claims.show("phonemes")
 
 # %% [markdown]
 # ### A "nice" start
 #
 # The paper checks its sampler by starting from the true segmentation with $k$ random sites
-# flipped, and reports that it recovers the truth exactly when $k$ is one. These runs are as long as
-# the burn-in above, and are not annealed, since heat would wipe out the start.
+# flipped, and reports that it recovers the truth exactly when $k$ is one. It also says that the
+# start does not affect the result. Both depend on annealing, which wipes out most of a start. So we
+# first run without annealing, for as many sweeps as the burn-in above, and then with it.
 
 # %%
 nice = replication.nice_starts(parts, paper_sweeps // 11, flips)
@@ -604,15 +612,24 @@ page.figure(
         columns="data",
         label="flips k",
     ),
-    "Scores after starting from the true boundaries with k random flips. Bands span the chains.",
+    "Scores after starting from the true boundaries with k random flips, without annealing. Bands "
+    "span the chains.",
 )
 one_flip = tables.select(recorded("nice"), flips=1, measure="F").set_index("utterances")["value"]
 page.say(
-    "Scores fall with k and then level off, as the paper says. But the truth is not recovered, nor "
-    f"even kept: with one flip, the recorded token F ends at {one_flip[10]:.1f} on the paper's 10 "
-    f"utterances. On all of Brent it stays at {one_flip.iloc[-1]:.1f}, although the model prefers "
-    "another answer. That shows how firmly one-site moves get stuck, and not that they are right."
+    "Without annealing, scores fall with k and then level off. On all of Brent, a chain that "
+    f"starts one flip from the truth keeps a token F of {one_flip.iloc[-1]:.1f}, although the "
+    "model prefers another answer. That shows how firmly one-site moves get stuck, and not that "
+    "they are right."
 )
+
+# %% [markdown]
+# With the paper's annealing the start is forgotten, as the paper says: on the whole corpus, a true
+# start and a random one end with the same score. But on the paper's ten utterances the truth is not
+# recovered from one flip, with annealing or without.
+
+# %% tags=["remove-input"]
+claims.show("start", "one flip", "more flips")
 
 # %% [markdown]
 # ### The bigram learner in numbers
@@ -638,15 +655,15 @@ page.estimates(
     digits=3,
 )
 by_size = recorded("bigram").query("measure == 'F'").pivot(index="utterances", columns="model")
-scant, much = by_size["value"].loc[100], by_size["value"].iloc[-1]
+much = by_size["value"].iloc[-1]
 page.say(
-    "With these settings, context needs data. On the paper's 100 utterances its bigram learner is "
-    "the worse one, with a "
-    f"recorded token F of {scant['bigram, types']:.1f} against {scant['unigram']:.1f}, so what "
-    "the paper saw by eye does not replicate. On all of Brent it wins by "
-    f"{much['bigram, types']:.1f} to {much['unigram']:.1f}. Counting tables gives "
-    f"{much['bigram, tables']:.1f} there, so the approximation costs little."
+    "With these settings, context needs data. On all of Brent the paper's bigram learner wins, "
+    f"with a recorded token F of {much['bigram, types']:.1f} against {much['unigram']:.1f}. "
+    f"Counting tables gives {much['bigram, tables']:.1f} there, so the approximation costs little. "
+    "On the paper's 100 utterances the bigram learner does cut fewer words into parts, as the "
+    "paper saw by eye. But it joins more words together, and its token F is the lower one."
 )
+claims.show("oversegments", "context, excerpt")
 
 # %% tags=["hide-input"] mystnb={"code_prompt_show": "Show how the tables are saved"}
 tables.save(
@@ -675,9 +692,10 @@ tables.save(
 # that words are independent: they vanish on text where that is true, and a better search does not
 # cure them.
 #
-# Much of what the paper saw on its first few utterances does not replicate. With so little text,
-# chains differ widely, and the bigram learner is the worse one. [The
-# scorecard](../book/scorecard.md) takes its claims one by one.
+# Only part of what the paper saw on its first few utterances replicates. Its token F does, and so
+# do the effects of annealing and of the phoneme distribution. But with so little text, chains
+# differ widely, more sweeps do not help, and the bigram learner is the worse one. [The
+# scorecard](../book/scorecard.md) takes the claims one by one.
 
 # %% [markdown]
 # ## Where it breaks
@@ -716,7 +734,7 @@ check_3 = Check(lambda model: f_of(model) > 78, "Look at its errors: what does i
 
 # %% [markdown]
 # **1. Read a figure.** On all of Brent, what token F does a chain end with if it starts from the
-# truth with a thousand flips? Is that good news?
+# truth with a thousand flips, and is not annealed? Is that good news?
 
 # %% tags=["exercise"]
 check_1(None)

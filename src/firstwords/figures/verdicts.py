@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from firstwords import tables
 from firstwords.corpora.aligned import NO_SYLLABLE, AlignedSpeech
 from firstwords.evidence import HIGHER, LOWER, UNCLEAR
 from firstwords.figures import page
@@ -86,23 +85,3 @@ def tally(compared: pd.DataFrame, by: str, rival: str) -> None:
         for name, own in compared.groupby(by, sort=False)["verdict"]
     ]
     page.say(f"Against {rival}, beyond the 95% interval: {'; '.join(parts)}.")
-
-
-def claims(*keys: str) -> None:
-    """Show the scorecard's measurements and verdicts for some of the papers' claims."""
-    parts = tables.read(tables.RESULTS / "scorecard_parts.csv").set_index("key")
-    for key in keys:
-        rows = parts.loc[[key]]
-        measured = [
-            f"{row.value:.1f} ({row.low:.1f} to {row.high:.1f})".replace("-", "−")
-            if abs(row.value) >= 1
-            else f"{row.value:.2f} ({row.low:.2f} to {row.high:.2f})".replace("-", "−")
-            for row in rows.itertuples()
-        ]
-        shown = rows.assign(measured=measured)[["part", "measured", "verdict"]]
-        page.say(f"The paper's claim: {rows['claim'].iloc[0]}")
-        page.table(
-            shown.reset_index(drop=True),
-            f"Recorded for the scorecard. {rows['quantity'].iloc[0]}, with 95% intervals.",
-            wrapped=True,
-        )

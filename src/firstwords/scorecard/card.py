@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from firstwords import tables
-from firstwords.evidence import FAILS, HOLDS, UNCLEAR, Estimate, Range
+from firstwords.evidence import FAILS, HOLDS, UNCLEAR, Range
+from firstwords.figures.claims import number, with_interval
 from firstwords.figures.verdicts import listed
 from firstwords.scorecard import bayesian, grounded
 from firstwords.scorecard.rules import MIXED, NOT_TESTED, VERDICTS, Claim
@@ -71,22 +72,12 @@ def parts_table(claims: Papers) -> pd.DataFrame:
     ).round(3)
 
 
-def _number(value: float, like: float) -> str:
-    """A number with as many decimals as suit the size of another."""
-    return f"{value:.{2 if abs(like) < 5 else 1}f}".replace("-", "−")
-
-
-def _measured(estimate: Estimate) -> str:
-    value, low, high = (_number(each, estimate.value) for each in estimate)
-    return value if low == high else f"{value} ({low} to {high})"
-
-
 def _stated(stated: Range) -> str:
     if stated.most == math.inf:
         return f"above {stated.least:g}"
     if stated.least == -math.inf:
         return f"below {stated.most:g}"
-    return " to ".join(_number(end, stated.most) for end in stated)
+    return " to ".join(number(end, stated.most) for end in stated)
 
 
 def _signed(verdict: str) -> str:
@@ -107,27 +98,27 @@ def _summary(claim: Claim) -> str:
         return f"Of {len(claim.parts)} parts, {tally([part.verdict for part in claim.parts])}"
     (part,) = claim.parts
     published = "" if math.isnan(part.published) else f". The paper has {part.published:g}"
-    return f"{claim.quantity}: {_measured(part.measured)}{published}"
+    return f"{claim.quantity}: {with_interval(part.measured)}{published}"
 
 
 def _rows(claims: Sequence[Claim]) -> Iterator[str]:
     rows = []
-    for number, claim in enumerate(claims, start=1):
+    for row_number, claim in enumerate(claims, start=1):
         verdict = _signed(claim.verdict)
         if claim.departures:
             verdict += f"<br>Under our conditions: {_signed(claim.finding)}"
-        rows.append([str(number), f"{claim.text} ({claim.place})", _summary(claim), verdict])
+        rows.append([str(row_number), f"{claim.text} ({claim.place})", _summary(claim), verdict])
     yield from _table(["No.", "Claim", "What we measured", "Verdict"], rows)
 
 
-def _parts(number: int, claim: Claim) -> Iterator[str]:
-    yield from ["<details>", f"<summary>{number}. {claim.text}</summary>", ""]
+def _parts(row_number: int, claim: Claim) -> Iterator[str]:
+    yield from ["<details>", f"<summary>{row_number}. {claim.text}</summary>", ""]
     yield from [f"{claim.quantity}. The run is `{claim.run}`.", ""]
     rows = [
         [
             part.name,
             _stated(part.stated) + f" (published: {part.published:g})" * (part.published > 0),
-            _measured(part.measured),
+            with_interval(part.measured),
             _signed(part.verdict),
         ]
         for part in claim.parts
@@ -145,9 +136,9 @@ def _section(paper: str, claims: Sequence[Claim]) -> Iterator[str]:
         yield from [f"{which} measured under our conditions, and not the paper's. {departures}", ""]
     yield from _rows(claims)
     yield from ["Open a claim to see its parts.", ""]
-    for number, claim in enumerate(claims, start=1):
+    for row_number, claim in enumerate(claims, start=1):
         if len(claim.parts) > 1:
-            yield from _parts(number, claim)
+            yield from _parts(row_number, claim)
 
 
 def markdown(claims: Papers) -> str:
