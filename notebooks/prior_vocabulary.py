@@ -273,8 +273,8 @@ page.say(
 
 # %% [markdown]
 # Those chains are shorter than the paper's, so the verdicts come from chains as long as its own.
-# The dip does not replicate: with a strong boost ten words help, which shows below as a negative
-# loss. Knowing their contractions makes no clear difference.
+# The dip does not replicate: with a strong boost, ten words help. So there is no harm for
+# contractions to explain, and knowing them as well makes no clear difference.
 
 # %% tags=["remove-input"]
 claims.show("dip", "contractions")

@@ -7,6 +7,7 @@ import pandas as pd
 from firstwords.evidence import Estimate, Range, mean_of_runs
 from firstwords.scorecard.rules import (
     IMPERFECT,
+    LESS,
     MORE,
     NEGLIGIBLE,
     PERFECT,
@@ -67,14 +68,14 @@ def _published_figures(chains: Chains) -> Iterator[Claim]:
     )
     yield _claim(
         "table 1, excerpt",
-        f"It has the paper's own nine scores {_ON_EXCERPT}.",
+        f"The unigram model has the paper's own nine scores {_ON_EXCERPT}.",
         "table 1, row DP′",
         "Each score, in percent",
         [match("unigram", "100 utterances", measure) for measure in NINE],
     )
     yield _claim(
         "word length",
-        f"Its words have the published length {_ON_EXCERPT}.",
+        f"The unigram model's words have the published length {_ON_EXCERPT}.",
         "§6.1",
         "Phonemes in a word",
         [match("unigram", "100 utterances", "word length", negligible=0)],
@@ -102,7 +103,7 @@ def _the_two_models(chains: Chains) -> Iterator[Claim]:
     )
     yield _claim(
         "context, excerpt",
-        f"The bigram model also beats it in the paper's own runs, {_ON_EXCERPT}.",
+        f"The bigram model beats the unigram model in the paper's own runs, {_ON_EXCERPT}.",
         "abstract, §6.6",
         "Gain in token F, in points",
         [_part("gain", chains.lead("bigram", "unigram"))],
@@ -156,14 +157,14 @@ def _convergence(chains: Chains) -> Iterator[Claim]:
         "too few sweeps",
         f"The errors {_ON_EXCERPT} come from too few sweeps.",
         "§5.4.1, §6.3",
-        "What would be above zero if so",
+        "Two quantities that would then be above zero",
         [
             _part(
                 "gain in token F from ten times the sweeps, in points",
                 chains.lead("ten times the sweeps", "unigram"),
             ),
             _part(
-                "lead of the true segmentation over the one found, in nats",
+                "log probability of the true segmentation, less that of the one found",
                 chains.of("unigram", "true log P") - chains.of("unigram", "log P"),
             ),
         ],
@@ -199,12 +200,12 @@ def _starts(chains: Chains) -> Iterator[Claim]:
         "more flips",
         f"More wrong boundaries at the start give a worse result, {_ON_TOY}.",
         "§6.4",
-        "Lead of 1 flip over 1,000 in token F, in points",
+        "Lead in token F of a start with 1 flipped boundary over one with 1,000, in points",
         [_part(how, lead(1, 1000, how)) for how in _ANNEALING],
     )
     yield _claim(
         "many flips",
-        "Once there are more flips than phonemes, still more make no difference.",
+        f"Once the start is thoroughly scrambled, more flips make no difference, {_ON_TOY}.",
         "§6.4",
         "Lead of 1,000 flips over 100,000 in token F, in points",
         [_part(how, lead(1000, 100_000, how), SIMILAR) for how in _ANNEALING],
@@ -216,12 +217,12 @@ def _known_words(chains: Chains) -> Iterator[Claim]:
     helps, lexicon_most, harm, contractions, imperfect = [], [], [], [], []
     for boost in BOOSTS:
         b = f"b = {boost:g}"
-        name, everything = b.replace("inf", "∞"), f"all words, {b}"
+        name, everything = f"a boost of {boost:g}".replace("inf", "∞"), f"all words, {b}"
         gains = {m: chains.lead(everything, "no words", m) for m in ("F", "BF", "LF")}
         helps.append(_part(name, gains["F"]))
-        lexicon_most.append(_part(f"over token F; {name}", gains["LF"] - gains["F"]))
-        lexicon_most.append(_part(f"over boundary F; {name}", gains["LF"] - gains["BF"]))
-        harm.append(_part(name, chains.lead("no words", f"few words, {b}")))
+        lexicon_most.append(_part(f"over token F, with {name}", gains["LF"] - gains["F"]))
+        lexicon_most.append(_part(f"over boundary F, with {name}", gains["LF"] - gains["BF"]))
+        harm.append(_part(name, chains.lead(f"few words, {b}", "no words"), LESS))
         mended = f"few words and their contractions, {b}"
         contractions.append(_part(name, chains.lead(mended, f"few words and as many others, {b}")))
         imperfect.append(_part(name, chains.of(everything), IMPERFECT))
@@ -234,23 +235,23 @@ def _known_words(chains: Chains) -> Iterator[Claim]:
     )
     yield _claim(
         "lexicon gains most",
-        "Lexicon F gains more from that than the other scores.",
+        "Lexicon F gains more than the other scores from knowing the whole lexicon.",
         "§6.5",
-        "Lead of its gain over theirs, in points",
+        "Lead of the gain in lexicon F over the gain in another score, in points",
         lexicon_most,
     )
     yield _claim(
         "dip",
         f"Knowing only {FEW_WORDS} words does harm.",
         "§6.5",
-        "Loss in token F, in points",
+        "Change in token F from knowing them, in points",
         harm,
     )
     yield _claim(
         "contractions",
-        "Contractions of the known words are the cause of that harm.",
+        "A small vocabulary does harm by breaking up its words' contractions.",
         "§6.5",
-        "Gain in token F from knowing them rather than as many other words, in points",
+        "Gain in token F from also knowing the contractions, over as many other words, in points",
         contractions,
     )
     yield _claim(

@@ -15,6 +15,7 @@ from firstwords.scorecard.rules import MIXED, NOT_TESTED, VERDICTS, Claim
 
 Papers = dict[str, list[Claim]]
 
+_FEW_PARTS = 3  # So many fit into their claim's own row.
 _SIGNS = {HOLDS: "✓", MIXED: "◐", FAILS: "✗", UNCLEAR: "?", NOT_TESTED: "–"}
 _SINGULAR = {HOLDS: "holds", MIXED: "is mixed", FAILS: "fails"}
 _SINGULAR |= {UNCLEAR: "is unclear", NOT_TESTED: "was not tested"}
@@ -94,6 +95,11 @@ def _summary(claim: Claim) -> str:
     """What a claim's row says of our measurements."""
     if not claim.parts:
         return "Not measured"
+    if 1 < len(claim.parts) <= _FEW_PARTS:
+        parts = (
+            f"{part.name}: {with_interval(part.measured)}, {part.verdict}" for part in claim.parts
+        )
+        return "<br>· ".join([f"{claim.quantity}:", *parts])
     if len(claim.parts) > 1:
         return f"Of {len(claim.parts)} parts, {tally([part.verdict for part in claim.parts])}"
     (part,) = claim.parts
@@ -129,13 +135,21 @@ def _parts(row_number: int, claim: Claim) -> Iterator[str]:
 
 def _section(paper: str, claims: Sequence[Claim]) -> Iterator[str]:
     yield from [f"## {paper}", ""]
-    yield from [f"Of {len(claims)} claims, {tally([claim.verdict for claim in claims])}.", ""]
+    if tested := [claim.verdict for claim in claims if claim.verdict != NOT_TESTED]:
+        share = f"We tested {len(tested)} of its {len(claims)} claims under the paper's conditions"
+        yield from [f"{share}: {tally(tested)}.", ""]
+    else:
+        yield from [f"We tested none of its {len(claims)} claims under the paper's conditions.", ""]
     for departures in dict.fromkeys(claim.departures for claim in claims if claim.departures):
-        numbers = [n for n, claim in enumerate(claims, start=1) if claim.departures == departures]
-        which = f"Claim {numbers[0]} was" if len(numbers) == 1 else f"{len(numbers)} claims were"
-        yield from [f"{which} measured under our conditions, and not the paper's. {departures}", ""]
+        own = {n: c.finding for n, c in enumerate(claims, start=1) if c.departures == departures}
+        if len(own) == 1:
+            opening = f"We measured claim {min(own)} under conditions of our own."
+        else:
+            findings = tally(list(own.values()))
+            opening = f"We measured {len(own)} under conditions of our own, where {findings}."
+        yield from [f"{opening} {departures}", ""]
     yield from _rows(claims)
-    yield from ["Open a claim to see its parts.", ""]
+    yield from ["Open a claim to see its parts, and the range that each must lie in.", ""]
     for row_number, claim in enumerate(claims, start=1):
         if len(claim.parts) > 1:
             yield from _parts(row_number, claim)

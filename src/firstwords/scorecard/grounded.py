@@ -116,8 +116,16 @@ def _correlations() -> Iterator[Claim]:
     table = recorded("selectivity", "correlations")
     for key, left_out, text in [
         ("psi", ["psi"], "The selectivity index (PSI) is very highly correlated with d′."),
-        ("war", ["svm_war", "knn_war"], "Weighted and unweighted recall are highly correlated."),
-        ("content", ["content"], "Content words give results highly correlated with all words'."),
+        (
+            "war",
+            ["svm_war", "knn_war"],
+            "A classifier's weighted recall is highly correlated with its UAR.",
+        ),
+        (
+            "content",
+            ["content"],
+            "Results for content words and for all words are highly correlated.",
+        ),
     ]:
         parts = [
             Part(

@@ -15,7 +15,7 @@ VERDICTS = HOLDS, MIXED, FAILS, UNCLEAR, NOT_TESTED
 
 # These thresholds are conventions. Scores are in percent.
 NEGLIGIBLE = 2.0  # points
-MORE = evidence.POSITIVE
+MORE, LESS = evidence.POSITIVE, evidence.NEGATIVE
 SIMILAR = Range(-NEGLIGIBLE, NEGLIGIBLE)
 CORRELATED = {"highly correlated": Range(least=0.7), "very highly correlated": Range(least=0.9)}
 PERFECT, IMPERFECT = Range(least=99.95), Range(most=99.95)
