@@ -30,7 +30,7 @@ RUNS = {
     "cnn0": "--test",
     "cnn1": "--test --encoder cnn1 --epochs 4 --batch-size 64",
     "rnn": "--test --encoder rnn --epochs 4 --batch-size 64",
-    "paper": "--recipe paper --epochs 13",
+    "paper": "--recipe paper --epochs 13 --initial-weights tapered --normalise",
     "varied": f"--width 0.25 --epochs 2 --unheard {UNHEARD}",
     "unvaried": f"--width 0.25 --epochs 2 --unheard {UNHEARD} --no-augment",
 }

@@ -24,9 +24,9 @@ from firstwords.analysis.dynamics import Dynamics
 from firstwords.analysis.patterns import RUNS, assign
 from firstwords.analysis.reductions import TARGET_WIDTH
 from firstwords.analysis.selectivity import Selectivity
-from firstwords.grounding.batches import gather, pack
+from firstwords.grounding.batches import pack
 from firstwords.grounding.encoders import Layer
-from firstwords.grounding.logmel import log_mel, normalise
+from firstwords.grounding.logmel import log_mel
 from firstwords.grounding.model import BATCH, GroundedModel
 
 Results = dict[tuple[object, ...], float]
@@ -35,7 +35,7 @@ Results = dict[tuple[object, ...], float]
 def battery(model: GroundedModel, selectivity: Selectivity, dynamics: Dynamics) -> Results:
     """The values by layer, unit, (curve,) and measure. The two studies only lend their settings."""
     script, results = selectivity.script, {}
-    features = [np.float16(normalise(log_mel(clip.samples()))) for clip in script.speech.clips]
+    features = [np.float16(log_mel(clip.samples())) for clip in script.speech.clips]
     chosen = script.tokens.iloc[selectivity.tokens["row"]]
     spans = np.ceil(chosen[["start", "end"]].to_numpy() * 100 - 1e-4).astype(int)
     edges = script.speech.tokens.groupby(["unit", "utterance"])[["start", "end"]]
@@ -63,7 +63,7 @@ def _activations(model: GroundedModel, features: list[np.ndarray]) -> list[list[
     for start in range(0, len(features), BATCH):
         batch = features[start : start + BATCH]
         hidden = model.encoder.activations(
-            pack(gather(batch, model.device), model.encoder), len(batch)
+            pack(model.speech_input(batch), model.encoder), len(batch)
         )
         for kept, (values, owner) in zip(layers, hidden, strict=True):
             values, owner = values.cpu().numpy(), owner.cpu().numpy()

@@ -80,32 +80,42 @@ def _operations(encoder: Encoder) -> float:
 
 
 def _peak() -> float:
-    """Operations a millisecond in a large matrix product in float32."""
+    """Operations a millisecond in a large matrix product in float32.
+
+    On a GPU it is rounded to TF32, as cuDNN's convolutions are.
+    """
     size = 8192 if ON_GPU else 2048
     matrix = torch.randn(size, size, device=DEVICE)
-    return 2 * size**3 / _milliseconds(lambda _: matrix @ matrix, np.zeros((10, 1)))
+    torch.backends.cuda.matmul.allow_tf32 = True
+    milliseconds = _milliseconds(lambda _: matrix @ matrix, np.zeros((10, 1)))
+    torch.backends.cuda.matmul.allow_tf32 = False
+    return 2 * size**3 / milliseconds
 
 
 def _rows(encoder: str, pairs: Pairs, peak: float) -> Iterator[Row]:
-    """Both sides of a row have the same precision, and the steps of a row the same batches."""
+    """Both sides of a row have the same precision and the same utterances."""
     paper, quick = (named_recipe(name, width=1.0, bfloat16=False) for name in ("paper", "quick"))
     recurrent = encoder == "rnn"
     batches = _typical(pairs, paper.batch_size, BATCHES, alike=recurrent)  # as in training
+    by_length = _typical(pairs, paper.batch_size, BATCHES, alike=True)
+    # A GPU times a whole epoch, so the two sides meet the same utterances however they are dealt.
+    our_batches = batches if ON_GPU else by_length
 
     ours, plain = _ours(encoder, pairs, paper, batches), _plain(encoder, pairs, batches)
     yield Row(f"{encoder} step, float32, vs plain", ours, plain, "ms")
     if not recurrent:  # Our CNNs never pad. Plain ones can avoid most padding in this way.
-        by_length = _typical(pairs, paper.batch_size, BATCHES, alike=True)
-        times = _ours(encoder, pairs, paper, by_length), _plain(encoder, pairs, by_length)
-        yield Row(f"{encoder} step, float32, batched by length, vs plain", *times, "ms")
+        times = (
+            ours if ON_GPU else _ours(encoder, pairs, paper, by_length),
+            _plain(encoder, pairs, by_length),
+        )
+        yield Row(f"{encoder} step, float32, vs plain batched by length", *times, "ms")
         plain = min(plain, times[1])
     if has_bfloat16(DEVICE) and not (recurrent and ON_GPU):
-        by_length = _typical(pairs, paper.batch_size, BATCHES, alike=True)
         times = (
-            _ours(encoder, pairs, replace(paper, bfloat16=True), by_length),
+            _ours(encoder, pairs, replace(paper, bfloat16=True), our_batches),
             _plain(encoder, pairs, by_length, bfloat16=True),
         )
-        yield Row(f"{encoder} step, bfloat16, batched by length, vs plain", *times, "ms")
+        yield Row(f"{encoder} step, bfloat16, vs plain batched by length", *times, "ms")
 
     # They pad every batch to the same length, so one is as good as all.
     authors = _plain(encoder, pairs, batches if ON_GPU else batches[:1], authors=True)

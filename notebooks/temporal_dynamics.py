@@ -60,7 +60,7 @@ from firstwords.figures import cards, interactive, page, sound, verdicts
 from firstwords.figures import layers as plot
 from firstwords.figures.exercises import Check
 from firstwords.figures.theme import named
-from firstwords.grounding.logmel import FRAME_SECONDS
+from firstwords.grounding.logmel import FRAME_SECONDS, normalise
 from firstwords.publishing import colophon
 from firstwords.publishing.first_chapter import trained_under
 
@@ -119,7 +119,7 @@ example = study.example()
 heard = study.traces(LOG_MEL, example)
 shown = "word" if "word" in study.units else study.units[0]
 interactive.layer_curves(
-    frames,
+    normalise(frames.astype(float)),
     len(frames) * FRAME_SECONDS,
     tables.select(speech.tokens, utterance=example, unit=shown),
     {

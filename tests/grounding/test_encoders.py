@@ -13,7 +13,7 @@ from firstwords.grounding.model import GroundedModel, embed_speech
 
 def small_model(name):
     torch.manual_seed(0)
-    return GroundedModel(speech_encoder(name, 0.05), 3, 8).eval()
+    return GroundedModel(speech_encoder(name, 0.05), 3, 8, normalises=False).eval()
 
 
 def noise(*lengths):

@@ -7,7 +7,7 @@ from firstwords.corpora.flite import say
 from firstwords.corpora.picture_book import picture_book
 from firstwords.errors import InputError
 from firstwords.grounding.image_features import image_features
-from firstwords.grounding.logmel import log_mel, normalise, speech_features
+from firstwords.grounding.logmel import log_mel, speech_features
 
 
 def test_log_mel_is_in_decibels_on_a_centred_10_ms_grid():
@@ -39,9 +39,7 @@ def test_speech_features_follow_their_lines():
     features = speech_features(split.lines)
     assert len(features) == 4
     for index, frames in enumerate(features):
-        np.testing.assert_allclose(
-            frames, normalise(log_mel(split.audio(index) / 2**15)), atol=5e-3
-        )
+        np.testing.assert_allclose(frames, log_mel(split.audio(index) / 2**15), atol=0.05)
 
 
 def test_a_changed_photo_gives_new_features_and_a_moved_one_does_not(tmp_path, empty_store):

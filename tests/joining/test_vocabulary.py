@@ -11,7 +11,7 @@ from reference.timed import timed_speech
 
 from firstwords.analysis.timeline import Times
 from firstwords.errors import InputError
-from firstwords.grounding.batches import gather, pack
+from firstwords.grounding.batches import pack
 from firstwords.grounding.learner import untrained
 from firstwords.grounding.model import embed_images
 from firstwords.grounding.pairs import Pairs
@@ -124,7 +124,7 @@ def test_a_matchmap_is_each_frame_against_its_own_picture():
     for index in (0, 33, 39):
         with torch.no_grad():
             *_, top = model.encoder.activations(
-                pack(gather([speech[index]], model.device), model.encoder), 1
+                pack(model.speech_input([speech[index]]), model.encoder), 1
             )
             sent = (
                 model.speech_projection(top.values[top.owner == 0]) - model.speech_projection.bias

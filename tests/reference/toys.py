@@ -12,7 +12,8 @@ def toy_pairs(seed):
     speech = [0.2 * rng.normal(size=(rng.integers(30, 50), 40)) for _ in picture_of]
     for frames, picture in zip(speech, picture_of, strict=True):
         frames[rng.integers(15) :][:15] += sounds[picture]
-    return Pairs([x.astype(np.float16) for x in speech], np.eye(30, dtype=np.float32), picture_of)
+    decibels = [(20 * frames).astype(np.float16) for frames in speech]
+    return Pairs(decibels, np.eye(30, dtype=np.float32), picture_of)
 
 
 PAIRS = {"train": toy_pairs(1), "dev": toy_pairs(2), "test": toy_pairs(3)}

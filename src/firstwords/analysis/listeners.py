@@ -11,7 +11,7 @@ import torch
 from firstwords.analysis.timeline import places
 from firstwords.corpora.audio import Clip
 from firstwords.fingerprints import digest, source_digest
-from firstwords.grounding.batches import gather, pack
+from firstwords.grounding.batches import gather, normalised, pack
 from firstwords.grounding.device import best_device
 from firstwords.grounding.encoders import Layer
 from firstwords.grounding.logmel import BANDS, packed_features
@@ -67,7 +67,7 @@ def _activity(frames: np.ndarray, lengths: np.ndarray, layer: Layer) -> Activity
 
 
 def _input(features: Sequence[np.ndarray]) -> Response:
-    frames, lengths = gather(features, torch.device("cpu"))
+    frames, lengths = normalised(gather(features, torch.device("cpu")))
     return Response([_activity(frames.numpy(), lengths, Layer(BANDS))])
 
 
@@ -82,7 +82,7 @@ def grounded(model: GroundedModel) -> Listener:
     @torch.inference_mode()
     def respond(features: Sequence[np.ndarray]) -> Response:
         encoder, count, layers = model.to(best_device()).eval().encoder, len(features), []
-        speech = pack(gather(features, model.device), encoder)
+        speech = pack(model.speech_input(features), encoder)
         for layer, hidden in zip(
             encoder.layers[1:], encoder.activations(speech, count), strict=True
         ):

@@ -30,6 +30,7 @@ DEFAULTS: dict[str, dict[str, Any]] = {
 }
 DEFAULTS["flickr_audio"] = DEFAULTS["flickr8k"]
 _RECIPE = ("width", "epochs", "batch_size", "learning_rate", "augment", "bfloat16")
+_MODEL = ("initial_weights", "normalise")  # A run that has begun keeps these.
 
 
 def _defaults(data: str) -> dict[str, Any]:
@@ -40,23 +41,23 @@ def _defaults(data: str) -> dict[str, Any]:
 
 
 def _train(args: argparse.Namespace) -> None:
-    given = {name: value for name, value in vars(args).items() if value is not None}
-    chosen = _defaults(args.data) | given
-
     from firstwords.grounding import processes
-    from firstwords.grounding.folders import train_into
+    from firstwords.grounding.folders import earlier_run, train_into
     from firstwords.grounding.recipes import named_recipe
     from firstwords.grounding.settings import Settings
 
-    recipe = named_recipe(args.recipe, **{name: chosen.get(name) for name in _RECIPE})
+    chosen = _defaults(args.data)
+    usual_folder = Path("_build", "models", f"{Path(args.data).resolve().stem}-{args.encoder}")
+    folder = expanded(args.out or usual_folder)
+    if begun := earlier_run(folder):
+        chosen = chosen | {name: getattr(begun.recipe, name) for name in _MODEL}
+    chosen = chosen | {name: value for name, value in vars(args).items() if value is not None}
+
+    recipe = named_recipe(args.recipe, **{name: chosen.get(name) for name in _RECIPE + _MODEL})
     data = args.data, chosen["pictures"], chosen["image_model"]
     settings = Settings(
         args.encoder, recipe, args.seed, *data, args.unheard, encoding=args.encoding
     )
-    folder = args.out or Path(
-        "_build", "models", f"{Path(args.data).resolve().stem}-{args.encoder}"
-    )
-    folder = expanded(folder)
     with processes.joined():
         if train_into(folder, settings, test=args.test):
             print(folder.resolve())
@@ -145,8 +146,12 @@ def add_to(commands: Any) -> None:
     train.add_argument("--epochs", type=int, help="default: by corpus")
     train.add_argument("--batch-size", type=int, help="of all processes; default: the recipe's")
     train.add_argument("--learning-rate", type=float, help="default: the recipe's")
+    train.add_argument("--initial-weights", help="tapered or ordinary; default: the recipe's")
     switch = {"action": argparse.BooleanOptionalAction}
     train.add_argument("--augment", help="vary the voices; default: the recipe's", **switch)
+    train.add_argument(
+        "--normalise", help="centre and scale the inputs; default: the recipe's", **switch
+    )
     train.add_argument("--bfloat16", help="default: where the device has it", **switch)
     train.add_argument("--seed", type=int, default=0, help="default: 0")
     train.add_argument("--image-model", help="resnet18 or vgg16_fc1; default: by corpus")

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from firstwords.figures import theme
 from firstwords.figures.theme import named, themed
-from firstwords.grounding.logmel import FRAME_SECONDS
+from firstwords.grounding.logmel import FRAME_SECONDS, normalise
 
 Traces = Mapping[tuple[int, str], tuple[np.ndarray, np.ndarray]]  # seconds and values
 
@@ -18,7 +18,8 @@ def _backdrop(axes: Axes, frames: np.ndarray, tokens: pd.DataFrame, alpha: float
     """The spectrogram, with a unit of height for each band, and a line at each boundary."""
     extent = (-0.5 * FRAME_SECONDS, (len(frames) - 0.5) * FRAME_SECONDS, 0, frames.shape[1])
     style = {"cmap": "Greys", "origin": "lower", "aspect": "auto", "interpolation": "nearest"}
-    axes.imshow(frames.T.astype(float), extent=extent, alpha=alpha, **style)  # type: ignore[arg-type]
+    shades = normalise(frames.astype(float)).T
+    axes.imshow(shades, extent=extent, alpha=alpha, **style)  # type: ignore[arg-type]
     edges = np.union1d(tokens["start"], tokens["end"])
     axes.vlines(edges, 0, frames.shape[1], color=theme.RED, lw=0.6, alpha=0.7)
     axes.set(xlim=extent[:2], ylim=extent[2:])

@@ -10,6 +10,9 @@ from torch import Tensor
 
 from firstwords.grounding.device import send
 from firstwords.grounding.encoders import ConvEncoder, Encoder, Frames
+from firstwords.grounding.logmel import normalise
+
+UNIT = 20  # decibels, in which normalised speech is counted
 
 
 class Speech(NamedTuple):
@@ -23,6 +26,12 @@ def gather(utterances: Sequence[Any], device: torch.device) -> Speech:
     """Bring utterances, each an array or tensor of (frames, 40), to a device in one transfer."""
     frames = torch.cat([torch.as_tensor(each) for each in utterances])
     return Speech(send(frames, device).float(), np.array([len(each) for each in utterances]))
+
+
+def normalised(speech: Speech) -> Speech:
+    """Take each utterance's mean from each band, and count what is left in units of 20 dB."""
+    utterances = speech.frames.split(speech.lengths.tolist())
+    return Speech(torch.cat([normalise(each) for each in utterances]) / UNIT, speech.lengths)
 
 
 def pack(speech: Speech, encoder: Encoder, *, few_shapes: bool = False) -> Frames:

@@ -21,7 +21,7 @@ SETTINGS, CHECKPOINT, CARD, CURVES = "settings.json", "checkpoint.npz", "card.md
 LEFT_OUT = "left_out.csv"
 
 
-def _earlier_run(folder: Path) -> Settings | None:
+def earlier_run(folder: Path) -> Settings | None:
     """The settings of the run that a folder holds. A folder of other files is refused."""
     require(not folder.is_file(), f"{folder} is a file: give --out a folder")
     if not (files := {file.name for file in folder.glob("*")} - {LOCK}):
@@ -45,7 +45,7 @@ def _options(settings: Settings) -> dict[str, object]:
 
 def _check_options(folder: Path, settings: Settings) -> None:
     """Refuse a folder in which anything would be lost, or whose run cannot go on."""
-    if not (theirs := _earlier_run(folder)):
+    if not (theirs := earlier_run(folder)):
         return
     old, new = _options(theirs), _options(settings)
     changes = [f"{name} {old[name]}, not {new[name]}" for name in old if old[name] != new[name]]
@@ -61,7 +61,7 @@ def _check_options(folder: Path, settings: Settings) -> None:
 
 def _check_corpus(folder: Path, settings: Settings, corpus: CaptionedPictures) -> Settings:
     """Refuse a folder whose run learned from other data. Gives the settings to go on with."""
-    if not (theirs := _earlier_run(folder)):
+    if not (theirs := earlier_run(folder)):
         return settings
     if theirs.labels is None:  # A run that began without labels ends without them.
         settings = replace(settings, labels=None)

@@ -9,9 +9,10 @@ from torch import Tensor
 from torch.nn.parallel import DistributedDataParallel
 
 from firstwords.grounding import augmentation, processes
-from firstwords.grounding.batches import gather, pack
+from firstwords.grounding.batches import pack
 from firstwords.grounding.device import best_device, has_bfloat16, reseed, send
 from firstwords.grounding.encoders import ConvEncoder, speech_encoder
+from firstwords.grounding.initial_weights import make_ordinary
 from firstwords.grounding.losses import impostors, infonce, triplet_loss
 from firstwords.grounding.model import GroundedModel
 from firstwords.grounding.optimiser import Muon
@@ -33,7 +34,10 @@ def untrained(encoder: str, features: int, recipe: Recipe, seed: int) -> Grounde
         torch.default_generator.manual_seed(seed)
         speech = speech_encoder(encoder, recipe.width, dropout=recipe.dropout)
         dimension = max(math.ceil(512 * recipe.width), 128)
-        return GroundedModel(speech, features, dimension).to(best_device()).eval()
+        model = GroundedModel(speech, features, dimension, normalises=recipe.normalise)
+        if recipe.initial_weights == "ordinary":
+            make_ordinary(model)
+    return model.to(best_device()).eval()
 
 
 def _optimisers(model: GroundedModel, recipe: Recipe) -> list[torch.optim.Optimizer]:
@@ -45,7 +49,7 @@ def _optimisers(model: GroundedModel, recipe: Recipe) -> list[torch.optim.Optimi
     image = model.image_projection
     groups: list[dict[str, Any]] = [
         {"params": [*biases, *model.speech_projection.parameters()], "lr": 0.1 * rate},
-        {"params": [image.weight], "lr": _IMAGE_RATE * rate / image.in_features**0.5},
+        {"params": image.parameters(), "lr": _IMAGE_RATE * rate / image.in_features**0.5},
     ]
     adam = torch.optim.Adam(groups, betas=(0.9, 0.99), fused=True)
     return [Muon(matrices, rate, recipe.weight_decay), adam]
@@ -109,7 +113,7 @@ class Learner:
         """The loss of the pairs with these indices. `rng` decides all that is random."""
         model, recipe, mine = self.model.train(), self.recipe, processes.share(len(batch))
         seeds = rng.spawn(1)[0].integers(2**63, size=1 + processes.count()).tolist()
-        speech = gather([self.speech[i] for i in batch[mine]], model.device)
+        speech = model.speech_input([self.speech[i] for i in batch[mine]])
         if recipe.augment:
             draws = augmentation.draw(len(batch), rng, one_tempo=not self.convolutional)
             speech = augmentation.vary(speech, draws[mine])

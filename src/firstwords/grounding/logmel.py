@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -16,6 +17,8 @@ BANDS = 40
 WINDOW = 400  # samples: 25 ms
 HOP = 160  # samples: 10 ms
 FRAME_SECONDS = HOP / SAMPLE_RATE
+
+Decibels = TypeVar("Decibels", np.ndarray, torch.Tensor)
 
 
 @functools.cache
@@ -44,14 +47,14 @@ def log_mel(samples: np.ndarray) -> np.ndarray:
     return decibels.T
 
 
-def normalise(decibels: np.ndarray) -> np.ndarray:
-    """Take away each band's mean over the utterance, and count in units of 20 dB."""
-    return (decibels - decibels.mean(axis=0)) / 20
+def normalise(decibels: Decibels) -> Decibels:
+    """Take away each band's mean over the utterance. Doing so twice changes nothing more."""
+    return decibels - decibels.mean(0)
 
 
 def packed_features(sounds: Iterable[np.ndarray]) -> Arrays:
-    """The sounds' normalised log-mel frames end to end, as `rows`, with the `lengths` of each."""
-    features = [normalise(log_mel(samples)).astype(np.float16) for samples in sounds]
+    """The sounds' log-mel frames end to end, as `rows`, with the `lengths` of each."""
+    features = [log_mel(samples).astype(np.float16) for samples in sounds]
     frames = np.ascontiguousarray(np.concatenate(features))
     return {"rows": frames, "lengths": np.array([len(each) for each in features])}
 
@@ -63,5 +66,5 @@ def _speech_features(lines: Sequence[Line]) -> Arrays:
 
 
 def speech_features(lines: Sequence[Line]) -> Sequence[np.ndarray]:
-    """Speak each line and give its normalised log-mel frames, which stay in the store."""
+    """Speak each line and give its log-mel frames, which stay in the store."""
     return stored_rows(_speech_features, shards(lines), "speaking")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
+from typing import Any
 
 import numpy as np
 import torch
@@ -9,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn.functional import normalize
 
 from firstwords.errors import require
-from firstwords.grounding.batches import gather, pack
+from firstwords.grounding.batches import Speech, gather, normalised, pack
 from firstwords.grounding.device import send
 from firstwords.grounding.encoders import Encoder, Frames
 from firstwords.mapped import lengths_of
@@ -19,16 +20,21 @@ Vectors = Sequence[np.ndarray] | np.ndarray
 
 
 class GroundedModel(nn.Module):
-    """Maps speech and pictures to unit vectors, so that a dot product is a cosine similarity."""
+    """Maps speech and pictures to unit vectors, so that a dot product is a cosine similarity.
+
+    A model that `normalises` centres and scales its speech and its image features first.
+    """
 
     image_mean: Tensor
     image_sd: Tensor
 
-    def __init__(self, encoder: Encoder, features: int, dimension: int) -> None:
+    def __init__(
+        self, encoder: Encoder, features: int, dimension: int, *, normalises: bool = True
+    ) -> None:
         super().__init__()
-        self.encoder = encoder
+        self.encoder, self.normalises = encoder, normalises
         self.speech_projection = nn.Linear(encoder.layers[-1].nodes, dimension)
-        self.image_projection = nn.Linear(features, dimension, bias=False)
+        self.image_projection = nn.Linear(features, dimension, bias=not normalises)
         self.register_buffer("image_mean", torch.zeros(features))
         self.register_buffer("image_sd", torch.ones(()))
 
@@ -37,7 +43,7 @@ class GroundedModel(nn.Module):
         return self.image_mean.device
 
     def calibrate(self, images: Vectors) -> None:
-        """Centre and scale all image features by a few thousand of these, the training pictures."""
+        """Measure the mean and spread of image features on a few thousand training pictures."""
         sample = np.array(images[:: 1 + len(images) // 3000], dtype=np.float64)
         self.image_mean.copy_(torch.from_numpy(sample.mean(axis=0)))
         self.image_sd.fill_(sample.var(axis=0).mean() ** 0.5 or 1)
@@ -45,6 +51,11 @@ class GroundedModel(nn.Module):
     def load_weights(self, weights: Mapping[str, np.ndarray]) -> None:
         """Take every weight from arrays, by name."""
         self.load_state_dict({name: torch.tensor(value) for name, value in weights.items()})
+
+    def speech_input(self, utterances: Sequence[Any]) -> Speech:
+        """What the encoder gets of some utterances, each (frames, 40) in decibels."""
+        speech = gather(utterances, self.device)
+        return normalised(speech) if self.normalises else speech
 
     def hear(self, speech: Frames, count: int, bfloat16: bool = False) -> Tensor:
         """Embed a packed batch of `count` utterances as (count, dimension)."""
@@ -58,7 +69,9 @@ class GroundedModel(nn.Module):
 
     def see(self, images: Tensor) -> Tensor:
         """Embed image features, (batch, features), as (batch, dimension)."""
-        return normalize(self.image_projection((images - self.image_mean) / self.image_sd))
+        if self.normalises:
+            images = (images - self.image_mean) / self.image_sd
+        return normalize(self.image_projection(images))
 
     def forward(
         self, speech: Frames, count: int, images: Tensor, bfloat16: bool
@@ -68,12 +81,16 @@ class GroundedModel(nn.Module):
 
 @torch.inference_mode()
 def embed_speech(model: GroundedModel, speech: Sequence[np.ndarray]) -> np.ndarray:
-    """The embedding of every utterance, each (frames, 40), without dropout."""
+    """The embedding of every utterance, from its `log_mel` frames, without dropout."""
+    require(
+        model.normalises or any(np.abs(each.mean(axis=0)).max() > 0.01 for each in speech),
+        "this model learned from plain decibels: give it log_mel(samples), without normalise",
+    )
     order = np.argsort(lengths_of(speech))  # so that an RNN pads little
     embeddings = torch.empty(len(speech), model.speech_projection.out_features)
     for start in range(0, len(speech), BATCH):
         batch = order[start : start + BATCH]
-        packed = pack(gather([speech[i] for i in batch], model.device), model.encoder)
+        packed = pack(model.speech_input([speech[i] for i in batch]), model.encoder)
         embeddings[batch] = model.eval().hear(packed, len(batch)).cpu()
     return embeddings.numpy()
 

@@ -24,11 +24,14 @@ class Recipe:
     augment: bool = True  # whether the voice is varied
     image_noise: float = 1.0  # as a multiple of the usual amount
     dropout: bool = False  # whether to use the authors' rates
+    initial_weights: str = "tapered"  # towards a kernel's edges, or else "ordinary"
+    normalise: bool = True  # whether speech and image features are centred and scaled
     bfloat16: bool = True  # whether to use it where the device has it
 
     def __post_init__(self) -> None:
         choose("loss", self.loss, ("infonce", "triplet"))
         choose("optimiser", self.optimiser, ("muon", "adam"))
+        choose("initial weights", self.initial_weights, ("tapered", "ordinary"))
         for name in ("width", "epochs", "learning_rate", "margin"):
             value = getattr(self, name)
             require(0 < value < math.inf, f"{name} must be a positive number, not {value}")
@@ -51,6 +54,8 @@ RECIPES = {
         augment=False,
         image_noise=0.0,
         dropout=True,
+        initial_weights="ordinary",
+        normalise=False,
     ),
 }
 

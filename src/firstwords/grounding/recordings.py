@@ -19,6 +19,6 @@ def _recording_features(files: Sequence[Path]) -> Arrays:
 
 
 def recording_features(files: Sequence[Path]) -> Sequence[np.ndarray]:
-    """Each file's normalised log-mel frames, which stay in the store."""
+    """Each file's log-mel frames, which stay in the store."""
     shards = [(files[start : start + SHARD],) for start in range(0, len(files), SHARD)]
     return stored_rows(_recording_features, shards, "listening")

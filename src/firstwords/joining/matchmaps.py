@@ -8,7 +8,7 @@ from scipy.signal import find_peaks
 
 from firstwords.analysis.timeline import Times, owners, places
 from firstwords.errors import require
-from firstwords.grounding.batches import gather, pack
+from firstwords.grounding.batches import pack
 from firstwords.grounding.encoders import ConvEncoder
 from firstwords.grounding.model import BATCH, GroundedModel, embed_images
 from firstwords.grounding.pairs import Pairs
@@ -48,7 +48,7 @@ def _matchmaps(model: GroundedModel, pairs: Pairs) -> Arrays:
     curves, sizes, summits, meanings = [], [], [], []
     for start in track(range(0, len(pairs.speech), BATCH), "matching"):
         batch = pairs.speech[start : start + BATCH]
-        speech = pack(gather(batch, model.device), model.eval().encoder)
+        speech = pack(model.speech_input(batch), model.eval().encoder)
         *_, top = model.encoder.activations(speech, len(batch))
         frames, owner = top.values[top.owner >= 0], top.owner[top.owner >= 0].cpu().numpy()
         curve = match(model, frames, pictures[pairs.picture_of[start + owner]]).cpu().numpy()
