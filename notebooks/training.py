@@ -123,7 +123,7 @@ if not data.dev.recordings:
     words = data.dev.alignments().query("utterance == 0 and unit == 'word'")
     page.figure(
         spectrogram(pairs["dev"].speech[0], words),
-        "One utterance as the learner gets it, with more energy in darker shades. The words and "
+        "One utterance, darker where a band has more energy than it has on average. The words and "
         "their edges are drawn for you alone: nothing in the sound marks them all.",
     )
 page.table(
@@ -180,8 +180,12 @@ page.source(infonce)
 page.say(f"The temperature is {TEMPERATURE:g}.")
 
 # %% [markdown]
-# The quick recipe differs in three more ways.
+# The quick recipe differs in five more ways.
 #
+# - **Normalised inputs.** Each frequency band has its mean over the utterance taken away, and the
+#   image features are centred and scaled. The paper's networks get both as they come.
+# - **Tapered initial weights.** A convolution starts with most of its weight near its centre, and
+#   an LSTM with a range of memory spans. The paper's start from ordinary random weights.
 # - **Even steps.** Left alone, a layer keeps adjusting to the few loudest patterns in its input,
 #   and is slow to learn the rest. The [Muon](../book/references.md) optimiser evens that out. Its
 #   steps shrink to zero as the run ends, and are smaller towards the edges of a convolution.
@@ -357,7 +361,8 @@ spent = tables.select(timed, measure="minutes").groupby("recipe")["value"].max()
 page.figure(
     plot.recipes(timed, luck["speech_to_image"]),
     "Half-width CNN0 on Flickr8k under the two recipes, each on two cores. Both use the same fast "
-    "layers, so the gap is the recipe's alone. Each dot is an epoch.",
+    "layers, and both have the quick recipe's initial weights and normalisation. So the gap is "
+    "that of the loss, the optimiser and the regularisation. Each dot is an epoch.",
 )
 page.say(
     f"In {spent['paper']:.0f} minutes the paper's recipe reaches a development recall@10 of "
@@ -405,7 +410,7 @@ page.say(
 #   only one of them counts. [The next chapter](search_semantics) gives credit for near misses.
 # - The quick recipe is an engineer's, not an infant's: nobody compares a sentence with hundreds of
 #   remembered scenes. It shows what these layers can learn from the pairs, not how a child would.
-# - Our convolutions start with their weight near the centre, and under the quick recipe learn
+# - Under the quick recipe, convolutions start with their weight near the centre, and learn
 #   fastest there. That favours short stretches of sound, which may help word-sized units to
 #   emerge. The untrained twins in the next chapters share the first bias, but not the second.
 # - The image network learned from labelled photographs, which no infant has.

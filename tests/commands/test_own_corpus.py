@@ -19,6 +19,7 @@ from firstwords.grounding import saved
 
 # A list, with a run on it that is finished and one that stopped after an epoch. Their image
 # features are those of `colours`, and their options are `FORMAT_1_OPTIONS`.
+# The two runs whose names begin with `paper` also had `--recipe paper`.
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format1" / "training"
 FORMAT_1_OPTIONS = (
     "--data village/recordings.csv --unheard withheld --encoder cnn1 --width 0.008 --epochs 2 "
@@ -199,6 +200,15 @@ def test_a_checkpoint_of_format_1_goes_on_to_the_model_of_an_unbroken_run():
     np.testing.assert_allclose(resumed.loss, unbroken.loss, rtol=1e-3)
     for name, value in weights("stopped").items():
         np.testing.assert_allclose(value, weights("finished")[name], atol=0.01)
+
+
+@pytest.mark.usefixtures("format_1")
+def test_a_run_of_the_paper_recipe_of_format_1_goes_on_as_it_began():
+    assert firstwords(f"train {FORMAT_1_OPTIONS} --recipe paper --out paper_stopped") == 0
+    resumed, unbroken = saved.load("paper_stopped")[0], saved.load("paper_finished")[0]
+    assert resumed.recipe == unbroken.recipe
+    assert (resumed.recipe.initial_weights, resumed.recipe.normalise) == ("tapered", True)
+    np.testing.assert_allclose(resumed.loss, unbroken.loss, rtol=1e-2)
 
 
 def with_a_weight(value):
