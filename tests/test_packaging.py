@@ -15,7 +15,8 @@ ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 PYPI_NAMES = {"pytorch": "torch", "matplotlib-base": "matplotlib", "seaborn-base": "seaborn"}
 PYPI_NAMES |= {"pysoundfile": "soundfile"}
-NOT_LIBRARIES = {"python=3.11", "pip", "flite", "spacy-model-en_core_web_lg"}
+PYTHON = (ROOT / ".python-version").read_text().strip()
+NOT_LIBRARIES = {f"python={PYTHON}", "pip", "flite"}
 
 
 def requirements(lines):
@@ -30,6 +31,7 @@ def test_the_environment_and_the_package_agree_on_libraries_and_versions():
     ]
     in_environment = requirements({*conda, *pip["pip"]} - NOT_LIBRARIES)
     assert in_environment == requirements(PROJECT["dependencies"] + extras)
+    assert PROJECT["requires-python"] == f">={PYTHON}"
 
 
 def imports(file):

@@ -5,15 +5,13 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from operator import length_hint
-from typing import Any, TypeVar
+from typing import Any
 
 from firstwords.errors import InputError
 from firstwords.progress import track
 
-Result = TypeVar("Result")
 
-
-def in_parallel(
+def in_parallel[Result](
     function: Callable[..., Result],
     calls: Iterable[tuple[Any, ...]],
     label: str,
@@ -55,6 +53,8 @@ def in_parallel(
         yield from track(results, label, total=total or length_hint(calls))
 
 
-def _limited(limit: Callable[..., Any], function: Callable[..., Result], *args: Any) -> Result:
+def _limited[Result](
+    limit: Callable[..., Any], function: Callable[..., Result], *args: Any
+) -> Result:
     limit(user_api="openmp")  # OpenMP's limit holds only for the thread that sets it.
     return function(*args)

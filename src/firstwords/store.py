@@ -9,7 +9,7 @@ import zipfile
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO, Generic, ParamSpec
+from typing import Any, BinaryIO
 
 import numpy as np
 import platformdirs
@@ -19,7 +19,6 @@ from firstwords.parallel import in_parallel
 
 FORMAT = 1
 Arrays = dict[str, np.ndarray]
-Parameters = ParamSpec("Parameters")
 
 
 def under(prefix: str, arrays: Arrays) -> Arrays:
@@ -66,7 +65,7 @@ def write(file: Path, arrays: Arrays) -> None:
         np.savez(stream, allow_pickle=False, format=FORMAT, **arrays)
 
 
-class Stored(Generic[Parameters]):
+class Stored[**Parameters]:
     """Decorator that keeps what a function returns, a dict of arrays, in the store.
 
     The key holds the content of the arguments and the source of the function's module and of the

@@ -105,17 +105,13 @@ def test_a_tar_archive_is_unpacked_unless_it_would_leave_its_folder(
 
 
 @pytest.mark.parametrize(("target", "status"), [("a.wav", 0), ("../../../outside.txt", 2)])
-def test_a_tar_archive_needs_no_filter_and_its_links_become_copies(
-    target, status, server, tmp_path, monkeypatch
-):
+def test_the_links_of_a_tar_archive_become_copies(target, status, server, tmp_path):
     sound, link = tarfile.TarInfo("wavs/a.wav"), tarfile.TarInfo("wavs/b.wav")
     sound.size, link.type, link.linkname = 4, tarfile.SYMTYPE, target
     with tarfile.open(fileobj=(content := io.BytesIO()), mode="w:gz") as archive:
         archive.addfile(sound, io.BytesIO(b"RIFF"))
         archive.addfile(link)
     server.offer("sound.tar.gz", content.getvalue(), provides="wavs")
-    for method in ("extract", "extractall"):  # Before Python 3.11.4 they take no filter.
-        monkeypatch.delattr(tarfile.TarFile, method)
     assert main(["data", "brent"]) == status
     kept = [(file.is_symlink(), file.read_bytes()) for file in server.folder.rglob("*.wav")]
     assert kept == ([] if status else [(False, b"RIFF")] * 2)

@@ -173,7 +173,7 @@ def _install(download: Download, target: Path) -> None:
 def _untar(file: Path, target: Path) -> None:
     """Unpack an archive as plain files, none of which may land outside the target.
 
-    `extractall` has no such check before Python 3.11.4.
+    `extractall` would keep its links as links.
     """
     with tarfile.open(file) as archive:
         for member in archive:

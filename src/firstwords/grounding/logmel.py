@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Iterable, Sequence
-from typing import TypeVar
 
 import numpy as np
 import torch
@@ -17,8 +16,6 @@ BANDS = 40
 WINDOW = 400  # samples: 25 ms
 HOP = 160  # samples: 10 ms
 FRAME_SECONDS = HOP / SAMPLE_RATE
-
-Decibels = TypeVar("Decibels", np.ndarray, torch.Tensor)
 
 
 @functools.cache
@@ -47,7 +44,7 @@ def log_mel(samples: np.ndarray) -> np.ndarray:
     return decibels.T
 
 
-def normalise(decibels: Decibels) -> Decibels:
+def normalise[Decibels: (np.ndarray, torch.Tensor)](decibels: Decibels) -> Decibels:
     """Take away each band's mean over the utterance. Doing so twice changes nothing more."""
     return decibels - decibels.mean(0)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -10,7 +10,6 @@ import platformdirs
 
 from firstwords.fingerprints import source_digest
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 # No kernel allocates, so none needs reference counts, which would cost more than its arithmetic.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "nogil": True}
 # numba compiles a function once more for each literal and each width of integer that it is given.
@@ -18,7 +17,7 @@ YES, NO = cast(bool, np.True_), cast(bool, np.False_)
 int64 = cast(Callable[[Any], int], np.int64)
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that Python calls, and keep the result in the user's cache folder.
 
     numba's cache holds pickles, so it stays out of the store, which people pass on. numba notices
@@ -34,7 +33,7 @@ def kernel(function: Function) -> Function:
         config.CACHE_DIR = usual
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function into the kernels that call it. Python cannot call it."""
     options: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True, **_OPTIONS}
     return cast(Function, numba.njit(**options)(function))
