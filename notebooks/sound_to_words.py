@@ -428,9 +428,11 @@ tables.save_left_out("sound_to_words", [*data.left_out, *left_out(real)])
 # of the vocabulary's gain comes from the little words that are then found between them.
 #
 # **The right pictures add some points over the wrong ones, but counting alone does about as well.**
-# Encoders that learned no meanings give nothing. The segmenter's own words, with *their* gaps, need
-# no picture at all. All of this rests on two kinds of supervision that an infant lacks: the true
-# times of the phones, and labelled development speech to tune the rules on.
+# On Flickr8k the lead over the wrong pictures is clear for the bigram model. For the unigram model
+# its interval includes zero. Encoders that learned no meanings give nothing. The segmenter's own
+# words, with *their* gaps, need no picture at all. All of this rests on two kinds of supervision
+# that an infant lacks: the true times of the phones, and labelled development speech to tune the
+# rules on.
 #
 # **On synthetic speech, joining beats each part. On real speech it does not.** There the units are
 # wrong about most phones, so a word is seldom spelt the same way twice, and the segmenter only
