@@ -6,11 +6,13 @@ import socket
 import time
 
 import pytest
+from huggingface_hub import constants
 
 from firstwords.analysis import meanings
 from firstwords.analysis.subjects import subject
 from firstwords.errors import InputError
 from firstwords.grounding import image_features
+from firstwords.hub import loading
 
 
 @pytest.fixture
@@ -45,3 +47,11 @@ def test_a_model_out_of_reach_is_one_line(load, mend, no_network, caplog, capfd)
     assert "\n" not in str(caught.value)
     assert (caplog.text, capfd.readouterr().err) == ("", "")
     assert logging.getLogger().isEnabledFor(logging.ERROR)
+
+
+@pytest.mark.parametrize(("given", "used"), [(30, 30), (1_500_000_000, 86_400)])
+def test_a_timeout_is_kept_unless_it_would_overflow(given, used, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", given)
+    with loading("a model", "owner/name"):
+        timeout = constants.HF_HUB_ETAG_TIMEOUT
+    assert timeout == used

@@ -2,6 +2,7 @@ import pkgutil
 import re
 import shlex
 
+import numpy as np
 import pytest
 import torch
 
@@ -45,8 +46,14 @@ def test_the_segmenting_example_finds_every_word_as_its_comments_say(capsys):
 
 
 def test_the_example_with_evidence_finds_boundaries_in_sound():
-    scores = run_example("api.md")["scores"]
-    assert scores["BF"]["value"] > 45
+    """Over seeds it scores 40 to 52, and about 30 with the evidence in the wrong places."""
+    names = run_example("api.md")
+    units, segment = names["units"], names["segment"]
+    misplaced = np.random.default_rng(0).permutation(names["evidence"](names["dips"], units))
+    control = segment(units.corpus, sampler="site", sweeps=200, evidence=2 * misplaced - 2)
+    found = units.boundaries(control.segmentation.boundaries)
+    by_chance = names["Answers"](names["speech"]).scores(found)
+    assert names["scores"]["BF"]["value"] > by_chance["BF"]["value"] + 5
 
 
 def test_every_name_on_the_librarys_page_exists_and_is_explained():

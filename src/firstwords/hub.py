@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from huggingface_hub import constants
 from safetensors import SafetensorError
 
 from firstwords.errors import InputError
@@ -14,6 +15,7 @@ _FROM_HUB = (
     "machine that has loaded it and set HF_HUB_OFFLINE=1"
 )
 _FROM_FOLDER = "its folder lacks a file or has a damaged one, so save the model there again"
+_LONGEST_WAIT = 86_400  # seconds. A timeout of some weeks overflows in huggingface_hub's client.
 
 
 @contextmanager
@@ -23,6 +25,7 @@ def loading(what: str, name: str, mend: str = "") -> Iterator[None]:
     With no `mend`, the name is that of a model on huggingface.co, or of its folder. The libraries'
     logs are held back meanwhile, since they report every retry, some with a traceback.
     """
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT)
     disabled = logging.root.manager.disable
     logging.disable(logging.ERROR)
     try:
