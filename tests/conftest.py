@@ -39,6 +39,10 @@ def pytest_configure(config):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A folder's tests share what is compiled and built, so one worker takes them all."""
+    """A folder's tests share what is compiled and built, so one worker takes them all.
+
+    Those that need the whole book are a group of their own, since they take longest.
+    """
     for item in items:
-        item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
+        group = "book" if "book" in getattr(item, "fixturenames", ()) else item.path.parent.name
+        item.add_marker(pytest.mark.xdist_group(group))

@@ -1,8 +1,12 @@
 """Progress bars, on standard error."""
 
+import threading
 from collections.abc import Iterable
 
 from tqdm import tqdm
+
+# tqdm's own lock is a semaphore, which Python reports as leaked when a notebook's kernel is ended.
+tqdm.set_lock(threading.RLock())
 
 
 def track[Item](items: Iterable[Item], label: str, *, total: int | None = None) -> Iterable[Item]:

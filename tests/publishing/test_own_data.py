@@ -125,7 +125,7 @@ def test_training_takes_a_users_list_and_shows_it_only_when_asked(out, mine):
     assert "left_out.csv lists: 1." in html
     assert "row 2" in (out / "tables" / "training" / "left_out.csv").read_text()
     html = rerun(out, "training", "--media", corpus=mine / "zorb.csv", encoders="cnn0")
-    shown = ("<audio", 'alt="A photo"', "a zorb &lt;script&gt;$dog$ `2`", "One utterance as")
+    shown = ("<audio", 'alt="A photo"', "a zorb &lt;script&gt;$dog$ `2`", "One utterance,")
     assert all(each in html for each in shown)
 
 
