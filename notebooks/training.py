@@ -249,7 +249,7 @@ page.figure(
 
 # %% [markdown]
 # How much does the recipe matter? Train the first encoder again by the other one, for as many
-# epochs.
+# epochs. The paper's recipe starts slowly, so in a short run it may not yet rise above chance.
 
 # %%
 (other,) = RECIPES.keys() - {recipe}
