@@ -365,8 +365,9 @@ page.figure(
     "that of the loss, the optimiser and the regularisation. Each dot is an epoch.",
 )
 page.say(
-    f"In {spent['paper']:.0f} minutes the paper's recipe reaches a development recall@10 of "
-    f"{goal:.1%}. The quick recipe passes that in {minutes['quick']:.1f} minutes."
+    "With tapered weights and normalised inputs, the paper's recipe reaches a development "
+    f"recall@10 of {goal:.1%} in {spent['paper']:.0f} minutes. The quick recipe passes that in "
+    f"{minutes['quick']:.1f} minutes."
 )
 
 # %% [markdown]

@@ -96,11 +96,12 @@ def _vocabulary() -> str:
         return f"{found.value:.1f} points ({found.low:.1f} to {found.high:.1f})".replace("-", "−")
 
     return (
-        "**Pictures are not needed for a first vocabulary.** Words found with the help of pictures "
-        f"raise the token F of those first two learners by {gain(EARNED, 'unigram'):.1f} and "
-        f"{gain(EARNED, 'bigram'):.1f} points. Much of that is also gained with the wrong "
-        f"pictures: the right ones add {lead('unigram')} and {lead('bigram')}, with 95% intervals "
-        f"over seeds. Words found by counting alone give {gain(OWN, 'unigram'):.1f} and "
+        "**Pictures are not needed for a first vocabulary.** On the phonemes of those captions, "
+        "words found with the help of pictures raise the token F of the first two learners by "
+        f"{gain(EARNED, 'unigram'):.1f} and {gain(EARNED, 'bigram'):.1f} points. Much of that is "
+        "also gained if each caption is paired with a wrong picture: the right ones add "
+        f"{lead('unigram')} and {lead('bigram')}, with 95% intervals over {table['n'].max()} "
+        f"seeds. Words found by counting alone give {gain(OWN, 'unigram'):.1f} and "
         f"{gain(OWN, 'bigram'):.1f} points. These runs use synthetic speech and the true times of "
         "its phones, and were tuned on labelled development data."
     )
@@ -183,12 +184,12 @@ def _encoders() -> str:
 
 
 def _recipes() -> str:
-    _, minutes = time_to_match(recorded("training", "recipes"))
+    goal, minutes = time_to_match(recorded("training", "recipes"))
     return (
         "The encoders learned from Flickr8k's captions in synthetic voices. They were trained for "
         "unequal times, so the table does not rank the architectures. On two cores, our recipe "
-        f"reaches in {minutes['quick']:.0f} minutes the recall that the triplet loss reaches in "
-        f"{minutes['paper']:.0f}."
+        f"brings CNN0 to a development recall@10 of {goal:.0%} in {minutes['quick']:.0f} minutes. "
+        f"The paper's loss, optimiser and dropout take {minutes['paper']:.0f} minutes."
     )
 
 
