@@ -99,7 +99,7 @@ def _vocabulary() -> str:
         "**Pictures are not needed for a first vocabulary.** On the phonemes of those captions, "
         "words found with the help of pictures raise the token F of the first two learners by "
         f"{gain(EARNED, 'unigram'):.1f} and {gain(EARNED, 'bigram'):.1f} points. Much of that is "
-        "also gained if each caption is paired with a wrong picture: the right ones add "
+        "also gained when the captions are paired with wrong pictures: the right ones add "
         f"{lead('unigram')} and {lead('bigram')}, with 95% intervals over {table['n'].max()} "
         f"seeds. Words found by counting alone give {gain(OWN, 'unigram'):.1f} and "
         f"{gain(OWN, 'bigram'):.1f} points. These runs use synthetic speech and the true times of "
