@@ -3,6 +3,7 @@
 import http.client
 import logging
 import socket
+import sys
 import time
 
 import pytest
@@ -55,3 +56,11 @@ def test_a_timeout_is_kept_unless_it_would_overflow(given, used, monkeypatch):
     with loading("a model", "owner/name"):
         timeout = constants.HF_HUB_ETAG_TIMEOUT
     assert timeout == used
+
+
+def test_only_vectors_other_than_spacys_need_gensim(monkeypatch):
+    monkeypatch.setitem(sys.modules, "gensim", None)
+    monkeypatch.setitem(sys.modules, "gensim.downloader", None)
+    assert list(meanings._vectors(meanings.SPACY, ["dog", "zorbqx"], meanings._tagger())) == ["dog"]
+    with pytest.raises(InputError, match="need gensim"):
+        meanings._vectors("glove-twitter-25", [], None)

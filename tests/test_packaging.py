@@ -24,11 +24,13 @@ def requirements(lines):
     return {canonicalize_name(PYPI_NAMES.get(r.name, r.name)): r.specifier for r in parsed}
 
 
+def optional(*names):
+    return [line for name in names for line in PROJECT["optional-dependencies"][name]]
+
+
 def test_the_environment_and_the_package_agree_on_libraries_and_versions():
     *conda, pip = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
-    extras = [
-        line for name in ("cluster", "test") for line in PROJECT["optional-dependencies"][name]
-    ]
+    extras = optional("cluster", "test", "word2vec")
     in_environment = requirements({*conda, *pip["pip"]} - NOT_LIBRARIES)
     assert in_environment == requirements(PROJECT["dependencies"] + extras)
     assert PROJECT["requires-python"] == f">={PYTHON}"
@@ -43,7 +45,7 @@ def imports(file):
 
 
 def test_every_library_that_is_imported_is_declared():
-    declared = requirements(PROJECT["dependencies"] + PROJECT["optional-dependencies"]["cluster"])
+    declared = requirements(PROJECT["dependencies"] + optional("cluster", "word2vec"))
     providers = importlib.metadata.packages_distributions() | {"sklearn": ["scikit-learn"]}
     files = [*ROOT.glob("src/**/*.py"), *ROOT.glob("notebooks/*.py")]
     used = {name.partition(".")[0] for file in files for name in imports(file)}

@@ -12,7 +12,7 @@ from sklearn.preprocessing import normalize
 
 from firstwords.corpora.aligned import AlignedSpeech
 from firstwords.equality import EqualByValue
-from firstwords.errors import require
+from firstwords.errors import InputError, require
 from firstwords.hub import loading
 from firstwords.store import Arrays, Stored
 
@@ -101,9 +101,11 @@ def _content_words(texts: Sequence[str], source: str | Path) -> Arrays:
     tagger = _tagger()
     content = [[t.lower_ for t in doc if t.pos_ in _CONTENT] for doc in tagger.pipe(texts)]
     types = sorted({word for words in content for word in words})
-    vectors = _vectors(source, types, tagger).vectors_for_all(types)
-    rows = [[vectors.get_index(word) for word in words if word in vectors] for words in content]
-    most, unit = max(1, *map(len, rows)), normalize(np.pad(vectors.vectors, ((0, 1), (0, 0))))
+    vectors = _vectors(source, types, tagger)
+    row_of = {word: row for row, word in enumerate(vectors)}
+    rows = [[row_of[word] for word in words if word in row_of] for words in content]
+    matrix = np.stack(list(vectors.values())) if vectors else np.zeros((0, 1), np.float32)
+    most, unit = max(1, *map(len, rows)), normalize(np.pad(matrix, ((0, 1), (0, 0))))
     return {
         "words": np.array([row + [-1] * (most - len(row)) for row in rows]),
         "similarity": unit @ unit.T,
@@ -111,19 +113,23 @@ def _content_words(texts: Sequence[str], source: str | Path) -> Arrays:
     }
 
 
-def _vectors(source: str | Path, words: Sequence[str], tagger: Any) -> Any:
-    from gensim.models import KeyedVectors
-
+def _vectors(source: str | Path, words: Sequence[str], tagger: Any) -> dict[str, np.ndarray]:
+    """The vector of each word that has one."""
     if source == SPACY:
-        vectors = KeyedVectors(tagger.vocab.vectors_length)
-        known = [word for word in words if tagger.vocab.has_vector(word)]
-        if known:
-            vectors.add_vectors(known, [tagger.vocab.get_vector(word) for word in known])
-        return vectors
+        vocabulary = tagger.vocab
+        return {word: vocabulary.get_vector(word) for word in words if vocabulary.has_vector(word)}
+    vectors = _word2vec(source)
+    return {word: vectors[word] for word in words if word in vectors}
+
+
+def _word2vec(source: str | Path) -> Any:
+    try:
+        import gensim.downloader
+        from gensim.models import KeyedVectors
+    except ImportError as error:
+        raise InputError(f"vectors other than {SPACY} need gensim, which ./run installs") from error
     mend = f"give {SPACY}, a word2vec file, or a gensim download within reach"
     with loading("the vectors", str(source), mend):
         if isinstance(source, Path):
             return KeyedVectors.load_word2vec_format(source, binary=".bin" in source.suffixes)
-        import gensim.downloader
-
         return gensim.downloader.load(source)
